@@ -1,0 +1,2 @@
+gateways     = 4
+first_active = 0

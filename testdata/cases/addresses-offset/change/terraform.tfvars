@@ -1,0 +1,2 @@
+gateways     = 6
+first_active = 2

@@ -1,0 +1,1 @@
+hosts = ["oak", "ash", "elm"]
