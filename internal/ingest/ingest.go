@@ -1,0 +1,74 @@
+// Package ingest reads plans and states in every form that people have them,
+// telling the kind from the content.
+//
+// It streams: sections that repeat others are passed over, and nothing is
+// written anywhere. The result still holds secrets, and must go through
+// package redact before it is kept or shown.
+package ingest
+
+import (
+	"io"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/keyshift/keyshift/internal/fault"
+	"github.com/keyshift/keyshift/internal/snapshot"
+)
+
+// DefaultLimit is the largest file that is read, in bytes after decompression.
+const DefaultLimit = 512 << 20
+
+// mostOtherObjects bounds the search for a document among JSON log lines.
+const mostOtherObjects = 1000
+
+// Read returns the one plan or state in r, not yet indexed, and what it marks
+// as secret. Bad input gives a fault.Error.
+func Read(r io.Reader, limit int64) (*snapshot.Snapshot, *snapshot.Marks, error) {
+	text, err := openText(r, limit)
+	if err != nil {
+		return nil, nil, err
+	}
+	s := &scanner{in: text}
+	var found *reader
+	var refusal error
+	for others := 0; others < mostOtherObjects && s.next(); {
+		doc, start := newReader(), s.offset
+		err := doc.read(jsontext.NewDecoder(s, jsontext.AllowDuplicateNames(true)))
+		if s.err != nil {
+			break
+		}
+		if err != nil {
+			err = explainJSON(err, s, start, doc.section)
+		}
+		switch {
+		case doc.kind() != "" && found != nil:
+			return nil, nil, errSeveral
+		case doc.kind() != "" && err != nil:
+			return nil, nil, err
+		case doc.kind() != "":
+			found = doc
+		case refusal == nil:
+			refusal = doc.explain(err)
+			fallthrough
+		default:
+			others++
+		}
+	}
+	switch {
+	case s.err != nil:
+		return nil, nil, interrupted(s)
+	case found != nil:
+		return found.finish()
+	case refusal != nil:
+		return nil, nil, refusal
+	default:
+		return nil, nil, explainText(s.sample)
+	}
+}
+
+func interrupted(s *scanner) error {
+	if fault.From(s.err) != nil {
+		return s.err
+	}
+	return fault.New(fault.Truncated, "The file could not be read past byte %d: %v. Send it again.", s.offset, s.err)
+}

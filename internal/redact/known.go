@@ -1,0 +1,100 @@
+package redact
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"hash/maphash"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/keyshift/keyshift/internal/value"
+)
+
+// shortestEmbedded is the length from which a secret is sought inside other
+// strings. Shorter ones would match by chance.
+const shortestEmbedded = 6
+
+// known is the set of secrets whose copies are hidden. Finding them in a string
+// takes time in proportion to the string, however many there are.
+type known struct {
+	whole   map[string]bool
+	lengths map[string][]int // of the secrets with a given start, longest first
+	starts  [1 << 16]bool    // a filter in front of lengths
+	seed    maphash.Seed
+}
+
+func newKnown() *known {
+	return &known{whole: map[string]bool{}, lengths: map[string][]int{}, seed: maphash.MakeSeed()}
+}
+
+// add learns a secret, and the spellings it takes in JSON, URLs and base64.
+func (k *known) add(secret string) {
+	if k.whole[secret] || !distinctive(secret) {
+		return
+	}
+	escaped, _ := json.Marshal(secret) // This escapes <, > and &, as Terraform's jsonencode does.
+	quoted := value.AppendString(nil, secret)
+	for _, spelling := range []string{
+		secret, strings.TrimSpace(secret), string(escaped[1 : len(escaped)-1]), string(quoted[1 : len(quoted)-1]),
+		url.QueryEscape(secret), url.PathEscape(secret), base64.StdEncoding.EncodeToString([]byte(secret)),
+	} {
+		if k.whole[spelling] || !distinctive(spelling) {
+			continue
+		}
+		k.whole[spelling] = true
+		if len(spelling) >= shortestEmbedded {
+			start := spelling[:shortestEmbedded]
+			k.starts[k.slot(start)] = true
+			if at, found := slices.BinarySearchFunc(k.lengths[start], len(spelling), func(a, b int) int { return b - a }); !found {
+				k.lengths[start] = slices.Insert(k.lengths[start], at, len(spelling))
+			}
+		}
+	}
+}
+
+func (k *known) slot(start string) uint16 { return uint16(maphash.String(k.seed, start)) }
+
+// distinctive reports whether an equal value elsewhere is more likely a copy than a coincidence.
+func distinctive(secret string) bool {
+	const shortestMixed = 4
+	if isCommon(secret) || value.NewString(secret).IsHidden() {
+		return false
+	}
+	return len(secret) >= shortestEmbedded || len(secret) >= shortestMixed && !isWord(secret) && !isNumber(secret)
+}
+
+// isWord reports whether a secret could be an ordinary word, such as "postgres".
+func isWord(secret string) bool {
+	const longestWord = 13
+	return len(secret) <= longestWord && !strings.ContainsFunc(secret, func(r rune) bool { return r > 'z' || !isLetter(byte(r)) })
+}
+
+// spans finds the known secrets in text. Ordinary words and short numbers count
+// only where they stand alone, and in a key not at all.
+func (k *known) spans(text string, inKey bool) []span {
+	const longestShortNumber = 9
+	weak := func(s string) bool { return isWord(s) || len(s) <= longestShortNumber && isNumber(s) }
+	if k.whole[text] && (!inKey || !weak(text)) {
+		return []span{{0, len(text)}}
+	}
+	var spans []span
+	for i := 0; len(k.lengths) > 0 && i+shortestEmbedded <= len(text); i++ {
+		start := text[i : i+shortestEmbedded]
+		if !k.starts[k.slot(start)] {
+			continue
+		}
+		for _, n := range k.lengths[start] {
+			end := i + n
+			if end > len(text) || !k.whole[text[i:end]] {
+				continue
+			}
+			alone := (i == 0 || !isAlphanumeric(text[i-1])) && (end == len(text) || !isAlphanumeric(text[end]))
+			if !weak(text[i:end]) || alone && !inKey {
+				spans = append(spans, span{i, end})
+				break
+			}
+		}
+	}
+	return spans
+}

@@ -1,0 +1,147 @@
+package redact
+
+import (
+	"encoding/base64"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+)
+
+// span is a part of a string, in bytes.
+type span struct{ start, end int }
+
+// shape is a way that credentials look. The pattern's last group is the secret,
+// and it is tried only on text that holds one of the cheaper hints.
+type shape struct {
+	hints   []string
+	pattern *regexp.Regexp
+}
+
+var shapes = []shape{
+	{[]string{"PRIVATE KEY"}, regexp.MustCompile(`(?s)(-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z0-9 ]*-----|\z))`)},
+	{[]string{"@"}, regexp.MustCompile(`://[^\s/:@"']*:([^\s/"']+)@`)},
+	{[]string{"@"}, regexp.MustCompile(`https?://([\w-]{20,})@`)},
+	{[]string{"Bearer ", "Basic "}, regexp.MustCompile(`\b(?:Bearer|Basic) ([\w.~+/-]*\d[\w.~+/-]{8,}=*|[\w.~+/-]{16,}=*)`)},
+	{[]string{"sig=", "Signature="}, regexp.MustCompile(`[?&](?:sig|Signature|X-Amz-Signature|X-Goog-Signature)=([\w%+/=-]{16,})`)},
+	{[]string{"hooks.slack.com"}, regexp.MustCompile(`hooks\.slack\.com/services/([\w/]+)`)},
+	{[]string{"eyJ"}, regexp.MustCompile(`\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)`)},
+	{[]string{".atlasv1."}, regexp.MustCompile(`\b(\w+\.atlasv1\.[\w-]{20,})`)},
+	{[]string{"AKIA", "ASIA"}, regexp.MustCompile(`\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`)},
+	{
+		[]string{"ghp_", "gho_", "ghs_", "ghu_", "ghr_", "github_pat_", "glpat-", "xox", "k_live_", "AIza", "hvs.", "dop_v1_"},
+		regexp.MustCompile(`\b((?:gh[posur]_|github_pat_|glpat-|xox[abpsr]-|[sr]k_live_|AIza|hvs\.|dop_v1_)[\w-]{16,})`),
+	},
+}
+
+// credentialSpans finds what is plainly a credential inside text.
+func (r *redactor) credentialSpans(text string) []span {
+	const shortest = len("pwd=x")
+	if len(text) < shortest {
+		return nil
+	}
+	spans := r.assignments(text)
+	for _, s := range shapes {
+		for _, hint := range s.hints {
+			if !strings.Contains(text, hint) {
+				continue
+			}
+			for _, m := range s.pattern.FindAllStringSubmatchIndex(text, -1) {
+				if found := text[m[2]:m[3]]; !strings.HasPrefix(found, "${") {
+					spans = append(spans, span{m[2], m[3]})
+				}
+			}
+			break
+		}
+	}
+	if strings.Contains(text, `"value"`) {
+		for _, m := range namedValue.FindAllStringSubmatchIndex(text, -1) {
+			if r.class(text[m[2]:m[3]]).admits(text[m[4]:m[5]]) {
+				spans = append(spans, span{m[4], m[5]})
+			}
+		}
+	}
+	return spans
+}
+
+// namedValue is an environment entry as container definitions spell it.
+var namedValue = regexp.MustCompile(`"name"\s*:\s*"([^"\\]+)"\s*,\s*"value"\s*:\s*"((?:[^"\\]|\\.)+)"`)
+
+// assignments finds `password=x`, `password: x` and `"password": "x"`, as in
+// scripts, connection strings, YAML and JSON.
+func (r *redactor) assignments(text string) []span {
+	var spans []span
+	for i := 0; i < len(text)-1; i++ {
+		// A colon between two words is part of an ARN or the like.
+		if text[i] != '=' && (text[i] != ':' || !strings.ContainsRune(" \t\"\\", rune(text[i+1]))) {
+			continue
+		}
+		const longestName = 64
+		name := strings.TrimRight(text[max(0, i-longestName):i], " \t\"'\\")
+		name = name[strings.LastIndexFunc(name, func(c rune) bool { return c >= utf8.RuneSelf || !isNameByte(byte(c)) })+1:]
+		class := r.class(name)
+		if class == ordinaryName {
+			continue
+		}
+		s := assigned(text, i)
+		if found := text[s.start:s.end]; class.admits(found) && !isShellVariable(found) {
+			spans = append(spans, s)
+		}
+		i = max(i, s.end-1)
+	}
+	return spans
+}
+
+var shellVariable = regexp.MustCompile(`^\$(\(|[A-Z_][A-Z0-9_]*$)`)
+
+func isShellVariable(text string) bool { return shellVariable.MatchString(text) }
+
+// assigned returns the value after the separator at text[at].
+func assigned(text string, at int) span {
+	rest := strings.TrimLeft(text[at+1:], " \t")
+	start := len(text) - len(rest)
+	for _, quote := range []string{`\"`, `"`, `'`} {
+		if !strings.HasPrefix(rest, quote) {
+			continue
+		}
+		start += len(quote)
+		end := start
+		for end < len(text) && text[end] != '\n' && !strings.HasPrefix(text[end:], quote) {
+			if text[end] == '\\' && end+1 < len(text) {
+				end++
+			}
+			end++
+		}
+		return span{start, end}
+	}
+	if rest == "" || strings.ContainsRune("{[|>=", rune(rest[0])) {
+		return span{start, start}
+	}
+	ends := " \t\r\n;&\"'"
+	if text[at] == ':' {
+		ends = "\r\n,}\""
+	}
+	length := strings.IndexAny(rest, ends)
+	if length < 0 {
+		length = len(rest)
+	}
+	return span{start, start + len(strings.TrimRight(rest[:length], " \t"))}
+}
+
+func isNameByte(c byte) bool { return isAlphanumeric(c) || c == '_' || c == '-' || c == '.' }
+
+func isAlphanumeric(c byte) bool { return isLetter(c) || '0' <= c && c <= '9' }
+
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+// decoded returns the text that a base64 string spells, or "".
+func decoded(text string) string {
+	const shortest = 8
+	if len(text) < shortest || len(text)%4 != 0 || strings.ContainsAny(text[:shortest], "-_.: ") {
+		return ""
+	}
+	plain, err := base64.StdEncoding.DecodeString(text)
+	if err != nil || !utf8.Valid(plain) {
+		return ""
+	}
+	return string(plain)
+}
