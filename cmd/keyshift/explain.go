@@ -1,0 +1,33 @@
+package main
+
+import (
+	"io"
+
+	"github.com/keyshift/keyshift/internal/analysis"
+	"github.com/keyshift/keyshift/internal/render"
+)
+
+type explainCommand struct {
+	File   string `arg:"" help:"A plan or state as JSON, or - for standard input."`
+	Format string `enum:"text,json" default:"text" help:"One of: ${enum}."`
+	gate
+	sizeLimit
+}
+
+func (cmd *explainCommand) Run(c *console) error {
+	s, err := cmd.read(c, cmd.File)
+	if err != nil {
+		return err
+	}
+	a := analysis.Of(s)
+	switch cmd.Format {
+	case "json":
+		err = render.JSON(c.out, a.Report(""))
+	default:
+		_, err = io.WriteString(c.out, render.Text(a))
+	}
+	if err != nil {
+		return err
+	}
+	return cmd.check(a.Worst())
+}

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/keyshift/keyshift/internal/analysis"
+	"github.com/keyshift/keyshift/internal/findings"
+	"github.com/keyshift/keyshift/internal/snapshot"
+)
+
+// byteSize is a flag such as "512MiB".
+type byteSize int64
+
+func (b *byteSize) UnmarshalText(text []byte) error {
+	units := map[string]int64{"": 1, "B": 1, "KIB": 1 << 10, "MIB": 1 << 20, "GIB": 1 << 30, "KB": 1e3, "MB": 1e6, "GB": 1e9}
+	unit := strings.TrimLeft(string(text), "0123456789")
+	n, err := strconv.ParseInt(strings.TrimSuffix(string(text), unit), 10, 33)
+	factor := units[strings.ToUpper(strings.TrimSpace(unit))]
+	if err != nil || n == 0 || factor == 0 {
+		return fmt.Errorf("%q is no size; write it as 512MiB or 2GiB", text)
+	}
+	*b = byteSize(n * factor)
+	return nil
+}
+
+// sizeLimit is the flag of every command that reads a file.
+type sizeLimit struct {
+	MaxSize byteSize `default:"512MiB" env:"KEYSHIFT_MAX_SIZE" help:"Largest file that is read, after decompression."`
+}
+
+// read returns the redacted snapshot of a file, or of standard input for "-".
+func (l sizeLimit) read(c *console, path string) (*snapshot.Snapshot, error) {
+	in, name := c.in, "standard input"
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		in, name = file, path
+	}
+	s, err := analysis.Read(in, int64(l.MaxSize))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return s, nil
+}
+
+// gate is the flag that fails a pipeline.
+type gate struct {
+	FailOn string `enum:"danger,warning,never" default:"never" env:"KEYSHIFT_FAIL_ON" help:"Exit with 2 on a finding of this severity or worse: danger or warning."`
+}
+
+func (g gate) check(worst findings.Severity) error {
+	if threshold := findings.Severity(g.FailOn).Rank(); threshold > 0 && worst.Rank() >= threshold {
+		return errFinding
+	}
+	return nil
+}

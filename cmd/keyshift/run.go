@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/alecthomas/kong"
+)
+
+// The exit codes.
+const (
+	exitOK      = 0
+	exitError   = 1
+	exitFinding = 2
+)
+
+// errFinding ends a command that worked, and found something at or above --fail-on.
+var errFinding = errors.New("a finding is at or above --fail-on")
+
+type commands struct {
+	Serve   serveCommand   `cmd:"" default:"withargs" help:"Serve the web app. This is what keyshift does without a command."`
+	Explain explainCommand `cmd:"" help:"Print the findings of a plan."`
+	Health  healthCommand  `cmd:"" help:"Exit with 0 if the server at --addr is healthy."`
+}
+
+// console is where a command reads and writes.
+type console struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
+// run runs one command line, and returns its exit code.
+func run(ctx context.Context, args []string, c *console) (code int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			fmt.Fprintf(c.err, "keyshift: internal error: %v. Please report it.\n", cause)
+			code = exitError
+		}
+	}()
+	helped := false
+	parser := kong.Must(&commands{},
+		kong.Name("keyshift"), kong.Description("See what a Terraform or OpenTofu plan does to your disks and servers."),
+		kong.Writers(c.out, c.err), kong.Exit(func(int) { helped = true }), kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(c))
+	command, err := parser.Parse(args)
+	if helped {
+		return exitOK
+	}
+	if err != nil {
+		fmt.Fprintf(c.err, "keyshift: %v. See keyshift --help.\n", err)
+		return exitError
+	}
+	switch err := command.Run(); {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errFinding):
+		return exitFinding
+	default:
+		fmt.Fprintf(c.err, "keyshift: %v\n", err)
+		return exitError
+	}
+}

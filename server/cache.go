@@ -1,0 +1,87 @@
+package server
+
+import (
+	"container/list"
+	"sync"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/keyshift/keyshift/internal/analysis"
+)
+
+// cache keeps the analyses last used, up to a number of bytes. The newest one
+// always stays, so that an upload larger than the limit can still be read.
+type cache struct {
+	limit   int64
+	loading singleflight.Group
+
+	mu      sync.Mutex
+	used    int64
+	order   list.List // of *cached, last used first
+	entries map[string]*list.Element
+}
+
+type cached struct {
+	id       string
+	analysis *analysis.Analysis
+	size     int64
+}
+
+func newCache(limit int64) *cache { return &cache{limit: limit, entries: map[string]*list.Element{}} }
+
+// get returns an analysis. However many ask for a missing one, it is loaded once.
+func (c *cache) get(id string, load func() (*analysis.Analysis, error)) (*analysis.Analysis, error) {
+	found, err, _ := c.loading.Do(id, func() (any, error) {
+		a := c.lookup(id)
+		if a != nil {
+			return a, nil
+		}
+		err := guarded(func() (err error) {
+			a, err = load()
+			return err
+		})
+		if err == nil {
+			c.put(id, a)
+		}
+		return a, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return found.(*analysis.Analysis), nil
+}
+
+func (c *cache) lookup(id string) *analysis.Analysis {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	e := c.entries[id]
+	if e == nil {
+		return nil
+	}
+	c.order.MoveToFront(e)
+	return e.Value.(*cached).analysis
+}
+
+func (c *cache) put(id string, a *analysis.Analysis) {
+	entry := &cached{id, a, a.Size()}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.remove(id)
+	c.entries[id], c.used = c.order.PushFront(entry), c.used+entry.size
+	for c.used > c.limit && c.order.Len() > 1 {
+		c.remove(c.order.Back().Value.(*cached).id)
+	}
+}
+
+func (c *cache) forget(id string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.remove(id)
+}
+
+func (c *cache) remove(id string) {
+	if e := c.entries[id]; e != nil {
+		c.used -= c.order.Remove(e).(*cached).size
+		delete(c.entries, id)
+	}
+}

@@ -1,0 +1,121 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"mime"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"github.com/keyshift/keyshift/internal/fault"
+	"github.com/keyshift/keyshift/internal/render"
+	"github.com/keyshift/keyshift/store"
+	"github.com/keyshift/keyshift/views"
+)
+
+// handler answers a request, or returns why it cannot.
+type handler func(http.ResponseWriter, *http.Request) error
+
+func (s *Server) handle(h handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if err := h(w, r); err != nil {
+			s.fail(w, r, err)
+		}
+	}
+}
+
+// statuses holds the codes that are not 400.
+var statuses = map[fault.Code]int{
+	fault.TooLarge:  http.StatusRequestEntityTooLarge,
+	fault.NotFound:  http.StatusNotFound,
+	fault.NoMethod:  http.StatusMethodNotAllowed,
+	fault.Forbidden: http.StatusForbidden,
+	fault.Internal:  http.StatusInternalServerError,
+}
+
+// fail is the one place where an error becomes an answer.
+func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
+	problem := s.explain(r, err)
+	status, listed := statuses[problem.Code]
+	if !listed {
+		status = http.StatusBadRequest
+	}
+	w.Header().Del("Content-Disposition")
+	if wantsJSON(r) {
+		_ = writeJSON(w, status, map[string]any{"error": problem})
+		return
+	}
+	title := http.StatusText(status)
+	if status == http.StatusBadRequest {
+		title = "Keyshift cannot use this"
+	}
+	_ = writePage(w, r, status, views.Problem(title, problem.Message))
+}
+
+func (s *Server) explain(r *http.Request, err error) *fault.Error {
+	if problem := fault.From(err); problem != nil {
+		return problem
+	}
+	if errors.Is(err, store.ErrNotFound) {
+		return &fault.Error{Code: fault.NotFound, Message: "No upload has this link. It may have been deleted, or the link may be cut short: ask for it again, or upload the file anew."}
+	}
+	if !errors.Is(err, context.Canceled) {
+		s.options.Log.ErrorContext(r.Context(), "request failed", "route", routeOf(r), "error", err)
+	}
+	return &fault.Error{Code: fault.Internal, Message: "Something went wrong on the server, and its log says what. Nothing was changed; try again."}
+}
+
+func wantsJSON(r *http.Request) bool {
+	return strings.HasPrefix(r.URL.Path, "/api/") || strings.HasPrefix(r.Header.Get("Accept"), "application/json")
+}
+
+func writeJSON(w http.ResponseWriter, status int, v any) error {
+	var body bytes.Buffer
+	if err := render.JSON(&body, v); err != nil {
+		return err
+	}
+	return write(w, status, "application/json", body.Bytes())
+}
+
+// writePage draws all of a page before sending any, so that a failure gives an error page and not half a result.
+func writePage(w http.ResponseWriter, r *http.Request, status int, page templ.Component) error {
+	var body bytes.Buffer
+	if err := page.Render(r.Context(), &body); err != nil {
+		return err
+	}
+	return write(w, status, "text/html; charset=utf-8", body.Bytes())
+}
+
+func write(w http.ResponseWriter, status int, contentType string, body []byte) error {
+	w.Header().Set("Content-Type", contentType)
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // A client that has left needs no other answer.
+	return nil
+}
+
+// offerDownload names the file. Names are our own, never the user's text.
+func offerDownload(w http.ResponseWriter, name string) {
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+}
+
+// number reads a query parameter from 1 to highest.
+func number(r *http.Request, name string, fallback, highest int) (int, error) {
+	text := r.URL.Query().Get(name)
+	if text == "" {
+		return fallback, nil
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 || n > highest {
+		return 0, fault.New(fault.Invalid, "`%s` must be a whole number from 1 to %d.", name, highest)
+	}
+	return n, nil
+}
+
+func pageNumber(r *http.Request) (int, error) {
+	const lastPage = 1_000_000
+	return number(r, "page", 1, lastPage)
+}

@@ -1,0 +1,61 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"net/http"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/keyshift/keyshift/internal/analysis"
+	"github.com/keyshift/keyshift/internal/examples"
+	"github.com/keyshift/keyshift/store"
+	"github.com/keyshift/keyshift/views"
+)
+
+// withUpload opens the upload that the route names.
+func (s *Server) withUpload(h func(http.ResponseWriter, *http.Request, views.Upload) error) http.HandlerFunc {
+	return s.handle(func(w http.ResponseWriter, r *http.Request) error {
+		u, err := s.open(r.Context(), chi.URLParam(r, "id"))
+		if err != nil {
+			return err
+		}
+		return h(w, r, u)
+	})
+}
+
+// open returns a stored upload or an example. The store is asked every time,
+// so the cache can never keep a deleted upload alive.
+func (s *Server) open(ctx context.Context, id string) (u views.Upload, err error) {
+	source := func() (io.ReadCloser, error) {
+		document, err := s.store.Document(context.WithoutCancel(ctx), id) // Others may wait for this load.
+		if err != nil {
+			return nil, err
+		}
+		return document.Open()
+	}
+	if example, ok := examples.Find(id); ok {
+		u.Upload, u.Example = store.Upload{ID: id, Title: example.Title}, true
+		source = func() (io.ReadCloser, error) { return example.Open() }
+	} else if u.Upload, err = s.store.Get(ctx, id); err != nil {
+		return u, err
+	}
+	u.Analysis, err = s.cache.get(id, func() (*analysis.Analysis, error) {
+		file, err := source()
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		snap, err := analysis.Read(file, math.MaxInt64) // What was accepted once stays readable under any limit.
+		if err != nil {
+			return nil, fmt.Errorf("reading a stored document: %s", err.Error()) // It is not the reader's mistake.
+		}
+		return analysis.Of(snap), nil
+	})
+	if err == nil {
+		u.Kind = u.Analysis.Snapshot.Kind
+	}
+	return u, err
+}

@@ -1,0 +1,42 @@
+package server
+
+import (
+	"net/http"
+
+	"github.com/keyshift/keyshift/internal/attach"
+	"github.com/keyshift/keyshift/internal/document"
+	"github.com/keyshift/keyshift/views"
+)
+
+func uploadReport(w http.ResponseWriter, _ *http.Request, u views.Upload) error {
+	return writeJSON(w, http.StatusOK, u.Analysis.Report(u.ID))
+}
+
+func uploadDocument(w http.ResponseWriter, _ *http.Request, u views.Upload) error {
+	offerDownload(w, string(u.Kind)+".redacted.json")
+	w.Header().Set("Content-Type", "application/json")
+	_ = document.Write(w, u.Analysis.Snapshot) // It fails only if the client has left.
+	return nil
+}
+
+func findingsPage(w http.ResponseWriter, r *http.Request, u views.Upload) error {
+	page, err := pageNumber(r)
+	if err != nil {
+		return err
+	}
+	return writePage(w, r, http.StatusOK, views.Findings(u, page))
+}
+
+func attachmentsPage(w http.ResponseWriter, r *http.Request, u views.Upload) error {
+	number, err := pageNumber(r)
+	if err != nil {
+		return err
+	}
+	all := r.URL.Query().Get("all") != ""
+	page := attach.Paginate(u.Analysis.Boards(), number, all)
+	if number > page.Pages {
+		number = page.Pages
+		page = attach.Paginate(u.Analysis.Boards(), number, all)
+	}
+	return writePage(w, r, http.StatusOK, views.Attachments(u, page, number, all))
+}

@@ -1,0 +1,10 @@
+// Script only adds to pages that work without it.
+import { enableCopying } from './copy.js';
+import { enableHighlighting } from './highlight.js';
+import { enableMenus } from './menus.js';
+import { enableUploading } from './upload.js';
+
+enableCopying();
+enableHighlighting();
+enableMenus();
+enableUploading();

@@ -1,0 +1,102 @@
+import { around, one } from './dom.js';
+
+/**
+ * Posts a form, and resolves to the page of what it made.
+ * @param {string} url
+ * @param {FormData} body
+ * @param {(fraction: number) => void} progress
+ * @returns {Promise<string>}
+ */
+function post(url, body, progress) {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest(); // fetch cannot report the progress of an upload
+    request.open('POST', url);
+    request.setRequestHeader('Accept', 'application/json');
+    request.responseType = 'json';
+    request.upload.onprogress = (event) => progress(event.loaded / event.total);
+    request.onerror = () => reject(new Error('The upload did not reach the server. Check that Keyshift is running, and try again.'));
+    request.onload = () => {
+      if (request.response?.url) resolve(request.response.url);
+      else reject(new Error(request.response?.error?.message ?? `The server answered ${request.status} ${request.statusText}.`));
+    };
+    request.send(body);
+  });
+}
+
+/**
+ * Shows a message in which commands stand between backticks.
+ * @param {HTMLElement} box
+ * @param {string} message
+ */
+function showProblem(box, message) {
+  box.replaceChildren(
+    ...message.split('`').map((text, i) => (i % 2 ? Object.assign(document.createElement('code'), { textContent: text }) : text)),
+  );
+  box.hidden = false;
+}
+
+/**
+ * Uploads files and opens the result.
+ * @param {HTMLFormElement} form
+ * @param {File[]} files
+ */
+async function upload(form, files) {
+  const status = one(form, '.progress', HTMLElement);
+  const bar = one(status, 'progress', HTMLProgressElement);
+  const label = one(status, 'span', HTMLElement);
+  const problem = one(form, '.problem', HTMLElement);
+  if (!status.hidden || files.length === 0) return;
+  const body = new FormData();
+  for (const file of files) body.append('file', file);
+  /** @param {number} fraction */
+  const progress = (fraction) => {
+    bar.value = fraction;
+    label.textContent = fraction < 1 ? `Uploading… ${Math.floor(fraction * 100)}%` : 'Reading…';
+  };
+  progress(0);
+  status.hidden = false;
+  problem.hidden = true;
+  try {
+    const page = new URL(await post(form.action, body, progress), location.href);
+    location.assign(page.pathname + page.search);
+  } catch (error) {
+    showProblem(problem, error instanceof Error ? error.message : String(error));
+  } finally {
+    status.hidden = true;
+    for (const input of form.querySelectorAll('input')) if (input.type === 'file') input.value = '';
+  }
+}
+
+/** Lets a file be picked, dropped anywhere on the page, or pasted. */
+export function enableUploading() {
+  const form = document.querySelector('form[data-upload]');
+  if (!(form instanceof HTMLFormElement)) return;
+  const pasted = (/** @type {string} */ text) => [new File([text], 'Pasted JSON')];
+  const carriesFiles = (/** @type {DragEvent} */ event) => event.dataTransfer?.types.includes('Files') ?? false;
+
+  form.addEventListener('change', (event) => {
+    if (event.target instanceof HTMLInputElement && event.target.files) upload(form, [...event.target.files]);
+  });
+  form.addEventListener('submit', (event) => {
+    event.preventDefault();
+    upload(form, pasted(form.querySelector('textarea')?.value ?? ''));
+  });
+  document.addEventListener('dragover', (event) => {
+    if (!carriesFiles(event)) return;
+    event.preventDefault();
+    document.body.classList.add('dragging');
+  });
+  document.addEventListener('dragleave', () => document.body.classList.remove('dragging'));
+  document.addEventListener('drop', (event) => {
+    if (!carriesFiles(event)) return;
+    event.preventDefault();
+    document.body.classList.remove('dragging');
+    upload(form, [...(event.dataTransfer?.files ?? [])]);
+  });
+  document.addEventListener('paste', (event) => {
+    if (!form.querySelector('textarea') || around(event, 'input[type=search], textarea') || !event.clipboardData) return;
+    const text = event.clipboardData.getData('text');
+    if (event.clipboardData.files.length > 0) upload(form, [...event.clipboardData.files]);
+    else if (text.includes('{')) upload(form, pasted(text));
+  });
+}

@@ -1,0 +1,201 @@
+package views
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/keyshift/keyshift/internal/attach"
+	"github.com/keyshift/keyshift/internal/catalog"
+	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/words"
+)
+
+const (
+	hues         = 8
+	longestLabel = 26
+	chipsPerHost = 60
+)
+
+func hue(i int) string { return "hue-" + strconv.Itoa(i%hues) }
+
+// boardView is a board with its columns and colours chosen.
+type boardView struct {
+	*attach.Board
+	slots []string
+	hues  map[attach.Identity]string
+}
+
+func viewOfBoard(b *attach.Board) boardView {
+	v := boardView{Board: b, slots: attach.Slots(b.Rows), hues: map[attach.Identity]string{}}
+	for _, row := range b.Rows {
+		if row.Exists(snapshot.Before) {
+			v.hues[row.Host.Identity()] = hue(len(v.hues))
+		}
+	}
+	return v
+}
+
+func (v boardView) hostHue(row *attach.Row) string {
+	if row.Host.Untold() {
+		return "hue-none"
+	}
+	return cmp.Or(v.hues[row.Host.Identity()], "hue-new")
+}
+
+// chipHue is that of the host which holds the object today, on both sides.
+func (v boardView) chipHue(a *attach.Attachment, side snapshot.Side) string {
+	if side == snapshot.After && a.Other != nil {
+		a = a.Other
+	}
+	return cmp.Or(v.hues[a.Host.Identity()], "hue-none")
+}
+
+// cells returns what a row holds in each column.
+func (v boardView) cells(row *attach.Row, side snapshot.Side) [][]*attach.Attachment {
+	if v.slots == nil {
+		return [][]*attach.Attachment{row.Held[side]}
+	}
+	cells := make([][]*attach.Attachment, len(v.slots))
+	for i, slot := range v.slots {
+		for _, a := range row.Held[side] {
+			if a.Slot == slot {
+				cells[i] = append(cells[i], a)
+			}
+		}
+	}
+	return cells
+}
+
+func sideTitle(side snapshot.Side) string { return [...]string{"Now", "After apply"}[side] }
+
+// hostLabels returns a host's name with a sign for what happens to it, and its address if that says more.
+func hostLabels(e attach.End, side snapshot.Side) (name, detail string) {
+	if e.Untold() {
+		return "? cannot tell", "which host"
+	}
+	name = words.Clip(e.Called(side), longestLabel)
+	if e.In == nil {
+		return name, "not in this file"
+	}
+	if e.In.Name(side) != "" {
+		detail = words.Clip(e.In.Short(), longestLabel)
+	} else {
+		detail = catalog.IPOf(e.In.Values(side))
+	}
+	if !e.In.Stays() {
+		name = e.In.Action.Symbol() + " " + name
+	}
+	return name, detail
+}
+
+var fates = []struct {
+	fate          attach.Fate
+	symbol, label string
+}{
+	{attach.Moved, "⇄", "to another host"},
+	{attach.Reslotted, "↔", "to another slot"},
+	{attach.Destroyed, "✕", "destroyed"},
+	{attach.Detached, "−", "detached"},
+	{attach.Untold, "?", "cannot tell"},
+	{attach.Attached, "→", "newly attached"},
+	{attach.New, "+", "new"},
+	{attach.Kept, "", "unchanged"},
+}
+
+func chipLabel(a *attach.Attachment, side snapshot.Side) string {
+	label := a.Object.Called(side)
+	switch {
+	case a.Disk != nil:
+		label = cmp.Or(catalog.NameOf("", a.Disk), "inline disk")
+	case a.Object.In != nil && a.Role == catalog.AsVolume:
+		label = a.Object.In.Short()
+	case a.Object.Untold():
+		label = "a " + string(a.Role)
+	}
+	for _, f := range fates {
+		if f.fate == a.Fate {
+			label = f.symbol + " " + words.Clip(label, longestLabel)
+		}
+	}
+	return strings.TrimSpace(label)
+}
+
+// chipNote says in words what the chip's style says in colour.
+func chipNote(a *attach.Attachment, side snapshot.Side, row *attach.Row) string {
+	direction := [...]string{"to ", "from "}[side]
+	switch a.Fate {
+	case attach.Moved:
+		if a.Other.Host.Untold() {
+			return "to a new host"
+		}
+		return direction + words.Clip(a.Other.Host.Called(1-side), longestLabel)
+	case attach.Reslotted:
+		return direction + a.Other.Slot
+	case attach.New:
+		if a.StartsEmpty() && row.Exists(snapshot.Before) {
+			return "new, empty"
+		}
+		return "new"
+	case attach.Kept:
+		if a.Object.In == nil {
+			return catalog.SizeOf(a.Disk)
+		}
+		if a.Role != catalog.AsVolume {
+			return words.Clip(a.Object.In.Short(), longestLabel)
+		}
+		return catalog.SizeOf(a.Object.In.Values(side))
+	case attach.Untold:
+		return "cannot tell"
+	default:
+		return string(a.Fate)
+	}
+}
+
+// chipTitle is the whole story of a chip, with what is inferred.
+func chipTitle(a *attach.Attachment, side snapshot.Side) string {
+	title := a.Object.Address()
+	if name := a.Object.Called(side); a.Object.In != nil && name != a.Object.In.Short() {
+		title += " (" + name + ")"
+	}
+	if a.Via != a.Object.In {
+		title += ", attached by " + a.Via.Address
+	}
+	if a.Host.Inferred() {
+		title += ". Host inferred: " + a.Host.Link.Why.Rule
+	}
+	return title
+}
+
+// inferenceNote says how the links of some rows that are unknown until apply were worked out.
+func inferenceNote(rows []*attach.Row) words.Text {
+	var rules []string
+	seen, n, byKey := map[string]bool{}, 0, false
+	for _, row := range rows {
+		for _, a := range row.Held[snapshot.After] {
+			if !a.Host.Inferred() {
+				continue
+			}
+			why := a.Host.Link.Why
+			if n, byKey = n+1, byKey || why.ByKey; !seen[why.Rule] {
+				seen[why.Rule], rules = true, append(rules, why.Rule)
+			}
+		}
+	}
+	if n == 0 {
+		return nil
+	}
+	note := words.Say("≈ The host of {} has no id yet, and is inferred by {}.", words.Count(n, "attachment"), words.Each(words.Strong, rules, 3))
+	if byKey {
+		note = note.Then("Where no pair is known, that rests on equal keys alone.")
+	}
+	return note
+}
+
+func boardTitle(b *attach.Board) words.Text {
+	title := words.Capital(words.Plural(2, string(b.Role)))
+	if len(b.Hosts) == 0 {
+		return words.Say("{} on hosts outside this file", title)
+	}
+	return words.Say("{} on {}", title, words.Each(words.Code, b.Hosts, 2))
+}

@@ -1,0 +1,123 @@
+// Package views draws pages from results. It decides nothing about a plan.
+package views
+
+import (
+	"context"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/keyshift/keyshift/internal/analysis"
+	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/words"
+	"github.com/keyshift/keyshift/static"
+	"github.com/keyshift/keyshift/store"
+)
+
+//go:generate go tool templ generate
+
+// Site is what every page needs to know of the server and the request.
+type Site struct {
+	Prefix string // the path under which the app is served, without a final slash
+	Now    time.Time
+}
+
+type siteKey struct{}
+
+// WithSite returns a context in which pages can be drawn.
+func WithSite(ctx context.Context, site Site) context.Context {
+	return context.WithValue(ctx, siteKey{}, site)
+}
+
+func siteOf(ctx context.Context) Site {
+	site, _ := ctx.Value(siteKey{}).(Site)
+	return site
+}
+
+// at returns the URL of one of the app's paths.
+func at(ctx context.Context, path string) string { return siteOf(ctx).Prefix + path }
+
+func asset(ctx context.Context, name string) string {
+	return at(ctx, "/static/"+static.Version()+"/"+name)
+}
+
+// query spells names and values as a query string, leaving out empty values.
+func query(pairs ...string) string {
+	values := url.Values{}
+	for i := 0; i+1 < len(pairs); i += 2 {
+		if pairs[i+1] != "" {
+			values.Add(pairs[i], pairs[i+1])
+		}
+	}
+	return encode(values)
+}
+
+func encode(values url.Values) string {
+	if len(values) == 0 {
+		return ""
+	}
+	return "?" + values.Encode()
+}
+
+func pageParameter(n int) string {
+	if n <= 1 {
+		return ""
+	}
+	return strconv.Itoa(n)
+}
+
+// ago says how long ago something was.
+func ago(ctx context.Context, t time.Time) string {
+	const day = 24 * time.Hour
+	switch age := siteOf(ctx).Now.Sub(t); {
+	case age < time.Minute:
+		return "just now"
+	case age < time.Hour:
+		return words.Count(int(age/time.Minute), "minute") + " ago"
+	case age < day:
+		return words.Count(int(age/time.Hour), "hour") + " ago"
+	case age < 14*day:
+		return words.Count(int(age/day), "day") + " ago"
+	default:
+		return "on " + t.Format("2 January 2006")
+	}
+}
+
+// Upload is an upload that is open.
+type Upload struct {
+	store.Upload
+	Analysis *analysis.Analysis
+	Example  bool // it is built in, not stored
+}
+
+func (u Upload) isPlan() bool { return u.Kind == snapshot.Plan }
+
+func (u Upload) page(ctx context.Context, tab string) string { return at(ctx, "/u/"+u.ID+tab) }
+
+func (u Upload) api(ctx context.Context, part string) string {
+	return at(ctx, "/api/v1/uploads/"+u.ID+part)
+}
+
+// instance returns the link of one instance.
+func (u Upload) instance(ctx context.Context, in *snapshot.Instance) string {
+	return u.page(ctx, "/changes") + query("instance", in.ID())
+}
+
+func (u Upload) sides() []snapshot.Side {
+	if u.isPlan() {
+		return snapshot.Sides[:]
+	}
+	return snapshot.Sides[:1]
+}
+
+type tab struct {
+	path, label string
+	count       int
+}
+
+func (u Upload) tabs() []tab {
+	first := tab{label: "Findings", count: len(u.Analysis.Findings)}
+	return []tab{first, {path: "/attachments", label: "Attachments"}}
+}
+
+func first[T any](items []T, n int) []T { return items[:min(len(items), n)] }
