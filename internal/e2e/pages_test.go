@@ -1,0 +1,44 @@
+package e2e
+
+import (
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
+
+// pages lists what the checks of layout and accessibility visit. Each entry
+// uploads what it needs, and returns paths. A new tab is found by itself.
+var pages = map[string]func(b *tab) []string{
+	"empty home": func(*tab) []string { return []string{"/"} },
+	"home with uploads": func(b *tab) []string {
+		b.upload(wraparound)
+		b.upload("azure-disks/before.state.json")
+		return []string{"/"}
+	},
+	"error": func(b *tab) []string {
+		b.tolerate("status of 404")
+		return []string{"/u/absent"}
+	},
+	"plan":         func(b *tab) []string { return b.tabsOf(wraparound) },
+	"every action": func(b *tab) []string { return b.tabsOf("every-action/change.plan.json") },
+	"state":        func(b *tab) []string { return b.tabsOf("azure-disks/before.state.json") },
+}
+
+// onEveryPage opens each of the pages, and checks it.
+func onEveryPage(t *testing.T, check func(b *tab, path string)) {
+	for name, paths := range pages {
+		t.Run(name, func(t *testing.T) {
+			b := newTab(t)
+			for _, path := range paths(b) {
+				b.open(path)
+				check(b, path)
+			}
+		})
+	}
+}
+
+// unfold opens what a reader can unfold in the page's content.
+func (b *tab) unfold() {
+	b.t.Helper()
+	eval[chromedp.Void](b, "document.querySelectorAll('main details:not(.menu)').forEach(e => (e.open = true))")
+}
