@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keyshift/keyshift/internal/catalog"
 	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/internal/value"
 )
@@ -126,59 +125,19 @@ func (f *inferrer) tuplesOf(instances []*snapshot.Instance) map[string]bool {
 	return tuples
 }
 
-// targetsOf returns the resources that an attribute can point into. They are
-// guessed if no reference leads there, and only the sibling links do.
-func (f *inferrer) targetsOf(a *attribute, siblings []*attribute) (r reach, guessed bool) {
-	r = f.refs.argument(a.block, a.pattern)
-	seen := a.targets()
-	role, object, listed := catalog.Of(a.block.Type).End(a.pattern)
-	name := a.pattern[strings.LastIndexByte(a.pattern, '.')+1:]
-	like := func(t target) bool {
-		return slices.ContainsFunc(seen.targets, func(u target) bool { return u.block.Type == t.block.Type })
+// holdsList reports whether the unknown value at path is a whole list, whose
+// members may be old as well as new. Providers plan a set that way as soon as
+// one member is unknown.
+func (a *attribute) holdsList(path value.Path) bool {
+	if path[len(path)-1].Index >= 0 {
+		return false
 	}
-	if _, set := a.block.Config.Argument(a.pattern); (r.opaque || !set) && !slices.ContainsFunc(r.targets, like) && len(seen.targets) > 0 {
-		seen.varies, seen.opaque = r.varies, true
-		return seen, true
-	}
-	narrow := func(keep func(target) bool) {
-		if kept := slices.DeleteFunc(slices.Clone(r.targets), func(t target) bool { return !keep(t) }); len(kept) > 0 {
-			r.targets = kept
+	for _, known := range a.known {
+		if len(known) > 0 {
+			return len(known[0].Path) > len(path)
 		}
 	}
-	narrow(like)
-	// One argument can hold several links, as in input = { disk = …, host = … }.
-	narrow(func(t target) bool {
-		return seen.has(t.block) || !slices.ContainsFunc(siblings, func(o *attribute) bool { return o != a && o.targets().has(t.block) })
-	})
-	if listed {
-		narrow(func(t target) bool { return role.Fits(t.block.Type, object) })
-	} else if len(seen.targets) == 0 {
-		narrow(func(t target) bool {
-			return hints(name, t.block.Type) || hints(name, t.block.Resources[0].Addr.Name) || name == t.output
-		})
-	}
-	r.targets = slices.Clone(r.targets)
-	for i, t := range r.targets {
-		if t.attribute == "" && len(seen.targets) > 0 {
-			r.targets[i].attribute = seen.targets[0].attribute
-		}
-	}
-	return r, false
-}
-
-// targets returns the blocks that the known values point into.
-func (a *attribute) targets() reach {
-	if a.seen == nil {
-		a.seen = &reach{}
-		have := map[*snapshot.Block]bool{}
-		for _, l := range slices.Concat(a.known[snapshot.After], a.known[snapshot.Before]) {
-			if !have[l.Block()] {
-				have[l.Block()] = true
-				a.seen.targets = append(a.seen.targets, target{block: l.Block(), attribute: l.via})
-			}
-		}
-	}
-	return *a.seen
+	return strings.HasSuffix(a.pattern, "_ids") || strings.HasSuffix(a.pattern, "_arns") || slices.Contains([]string{"instances", "subnets", "security_groups"}, path.Last())
 }
 
 // inferAttribute solves the attribute once in each instance of the module that holds both ends.
@@ -198,11 +157,11 @@ func (f *inferrer) inferAttribute(a *attribute, r reach, guessed bool) {
 	for _, e := range a.unknown {
 		q := questions[anchor(e.in)]
 		if q == nil {
-			q = &question{depth: depth, varies: r.varies, before: map[*snapshot.Instance]*snapshot.Instance{}}
+			q = &question{depth: depth, varies: r.varies, opaque: r.opaque, before: map[*snapshot.Instance]*snapshot.Instance{}}
 			f.findCandidates(q, e.in, r)
 			questions[anchor(e.in)], order = q, append(order, q)
 		}
-		q.entries = append(q.entries, e)
+		q.entries, q.lists = append(q.entries, e), q.lists || a.holdsList(e.path)
 	}
 	for _, l := range a.known[snapshot.After] {
 		if q := questions[anchor(l.From)]; q != nil {
@@ -226,7 +185,7 @@ func (f *inferrer) findCandidates(q *question, from *snapshot.Instance, r reach)
 	q.pending = map[*snapshot.Instance]bool{}
 	have := map[*snapshot.Instance]bool{}
 	for _, t := range r.targets {
-		scope := f.scopes.of(t.block, from.Addr.Module, sharedDepth(from.Resource.Block, t.block))
+		scope := f.scopes.of(t.block, from.Addr.Module, q.depth)
 		if scope == nil {
 			continue
 		}
@@ -275,16 +234,16 @@ func awaits(in *snapshot.Instance, attribute string) bool {
 }
 
 func (f *inferrer) record(a *attribute, q *question, answer answer) {
-	untold := &Evidence{Pairs: q.pairs, Pending: q.pairs > 0 && len(q.pending) > 0}
+	untold := &Evidence{Pairs: q.pairs, Pending: q.pointsAtNew()}
 	for i, e := range q.entries {
 		if e.to != nil {
 			continue
 		}
 		add := func(l Link) {
-			l.From, l.Path, l.Pattern = e.in, e.path, a.pattern
+			l.From, l.Path, l.Pattern, l.declared = e.in, e.path, a.pattern, true
 			f.from[snapshot.After][e.in.Seq] = append(f.from[snapshot.After][e.in.Seq], &l)
 		}
-		if answer.targets != nil && answer.targets[i] != nil {
+		if answer.targets != nil && answer.targets[i] != nil && canReach(e.in, answer.targets[i]) {
 			add(Link{Basis: Inferred, To: answer.targets[i], Why: answer.why})
 			continue
 		}
@@ -292,4 +251,9 @@ func (f *inferrer) record(a *attribute, q *question, answer answer) {
 			add(Link{Basis: Resource, Scope: scope, Why: untold})
 		}
 	}
+}
+
+// canReach reports whether two instances are in the same instance of every module that holds both their blocks.
+func canReach(from, to *snapshot.Instance) bool {
+	return from.Addr.Module.Shared(to.Addr.Module) >= sharedDepth(from.Resource.Block, to.Resource.Block)
 }

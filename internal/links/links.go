@@ -7,6 +7,7 @@
 package links
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -52,7 +53,7 @@ type Evidence struct {
 	// enough to draw a link, and never enough to raise an alarm.
 	ByKey bool
 	// Pending means that the target, though it cannot be named, is one of
-	// those whose id is unknown as well.
+	// those that the plan creates.
 	Pending bool
 }
 
@@ -83,6 +84,9 @@ func (l *Link) Block() *snapshot.Block {
 // Firm reports whether the link names an instance on more than equal keys.
 func (l *Link) Firm() bool { return l.To != nil && (l.Why == nil || !l.Why.ByKey) }
 
+// Declared reports whether the author wrote the link, as opposed to the provider reporting it.
+func (l *Link) Declared() bool { return l.declared }
+
 // Set is the links of a snapshot. It is safe for concurrent use.
 type Set struct {
 	snap     *snapshot.Snapshot
@@ -109,6 +113,7 @@ func Build(s *snapshot.Snapshot) *Set {
 	for _, side := range snapshot.Sides {
 		set.to[side] = make([][]*Link, len(s.Instances))
 		for _, links := range set.from[side] {
+			slices.SortStableFunc(links, func(a, b *Link) int { return a.comparePath(b.Path) })
 			for _, l := range links {
 				if l.To != nil {
 					set.to[side][l.To.Seq] = append(set.to[side][l.To.Seq], l)
@@ -119,7 +124,7 @@ func Build(s *snapshot.Snapshot) *Set {
 	return set
 }
 
-// From returns the links that an instance's attribute values make.
+// From returns the links that an instance's attribute values make, in the order of their paths.
 func (s *Set) From(in *snapshot.Instance, side snapshot.Side) []*Link { return s.from[side][in.Seq] }
 
 // To returns the links whose values point at an instance.
@@ -128,16 +133,18 @@ func (s *Set) To(in *snapshot.Instance, side snapshot.Side) []*Link { return s.t
 // At returns the link that the attribute at path holds, or nil. If the value
 // may point into several resources, it is nil too.
 func (s *Set) At(in *snapshot.Instance, side snapshot.Side, path value.Path) *Link {
-	var found *Link
-	for _, l := range s.From(in, side) {
-		if slices.Equal(l.Path, path) {
-			if found != nil {
-				return nil
-			}
-			found = l
-		}
+	links := s.From(in, side)
+	i, found := slices.BinarySearchFunc(links, path, (*Link).comparePath)
+	if !found || i+1 < len(links) && links[i+1].comparePath(path) == 0 {
+		return nil
 	}
-	return found
+	return links[i]
+}
+
+func (l *Link) comparePath(path value.Path) int {
+	return slices.CompareFunc(l.Path, path, func(a, b value.Step) int {
+		return cmp.Or(cmp.Compare(a.Index, b.Index), cmp.Compare(a.Name, b.Name))
+	})
 }
 
 // All returns From, followed by the links that only references and dependencies give.

@@ -32,10 +32,10 @@ type search struct {
 	stopped bool
 }
 
-func newSearch(entries []entry, candidates []*snapshot.Instance, depth int, pending func(*snapshot.Instance) bool) *search {
+func newSearch(entries []entry, candidates []*snapshot.Instance, depth int, inOrder bool, pending func(*snapshot.Instance) bool) *search {
 	const stepsPerEntry, leastSteps = 400, 200_000
 	s := &search{entries: entries, pending: pending, views: viewsOf(entries, depth), budget: leastSteps + stepsPerEntry*(len(entries)+len(candidates))}
-	s.axes = axesOf(candidates, depth, s.views)
+	s.axes = axesOf(candidates, depth, inOrder, s.views)
 	distinct := map[*snapshot.Instance]bool{}
 	for i, e := range entries {
 		if e.to != nil {
@@ -170,6 +170,10 @@ func (s *search) commonRules(v view, a *axis) {
 	for d := 2; d*n <= highest; d++ {
 		s.arithmetic(v, a, func(x int) int { return x / d % n }, "(%s divided by %d) mod %d", d, n)
 	}
+	// Spreading evenly looks like a division on the first hosts, and differs from it later.
+	if total := slices.Max(v.numbers) + 1; total > n && total%n != 0 {
+		s.arithmetic(v, a, func(x int) int { return x * n / total }, "%s times %d divided by %d", n, total)
+	}
 }
 
 func (s *search) rareRules(v view, a *axis) {
@@ -184,6 +188,8 @@ func (s *search) rareRules(v view, a *axis) {
 		c, e := y0-x0*k, y0-x0/k
 		s.arithmetic(v, a, func(x int) int { return x*k + c }, "%s times %d%s", k, offset(c))
 		s.arithmetic(v, a, func(x int) int { return x/k + e }, "%s divided by %d%s", k, offset(e))
+		turn := (e%n + n) % n
+		s.arithmetic(v, a, func(x int) int { return (x/k + turn) % n }, "(%s divided by %d%s) mod %d", k, offset(turn), n)
 	}
 	for m := n; m > 1; m-- {
 		c := y0 - x0%m

@@ -12,6 +12,8 @@ type question struct {
 	entries []entry
 	pairs   int  // how many entries are known
 	varies  bool // the expression uses count.index or each
+	opaque  bool // it goes through a local
+	lists   bool // an unknown value is a whole list
 	before  map[*snapshot.Instance]*snapshot.Instance
 
 	scopes     []*Scope
@@ -29,7 +31,7 @@ type answer struct {
 
 // openScopes returns the resources that an unknown value may point into.
 func (q *question) openScopes() []*Scope {
-	if len(q.scopes) < 2 || q.pairs == 0 {
+	if len(q.scopes) < 2 || q.pairs == 0 || q.lists {
 		return q.scopes
 	}
 	if q.open == nil {
@@ -40,7 +42,21 @@ func (q *question) openScopes() []*Scope {
 	return q.open
 }
 
+// pointsAtNew reports whether the unknown values must point at instances that the
+// plan creates. An instance that is only updated or read can be pending too.
+func (q *question) pointsAtNew() bool {
+	for in := range q.pending {
+		if !in.Action.Creates() {
+			return false
+		}
+	}
+	return q.pairs > 0 && len(q.pending) > 0 && !q.lists
+}
+
 func (q *question) solve() answer {
+	if q.lists && len(q.candidates) > 1 {
+		return answer{}
+	}
 	if q.pairs > 0 {
 		if found := q.byRules(); found.targets != nil {
 			return found
@@ -61,7 +77,10 @@ const OnlyCandidate = "the only candidate"
 // byRules accepts a target where all the rules that fit agree on it.
 func (q *question) byRules() answer {
 	var out answer
-	search := newSearch(q.entries, q.candidates, q.depth, func(in *snapshot.Instance) bool { return q.pending[in] })
+	// The order in which a local joins resources is not in the plan. With two it
+	// does not matter, since one order is a rotation of the other.
+	inOrder := !q.opaque || len(q.scopes) <= 2
+	search := newSearch(q.entries, q.candidates, q.depth, inOrder, func(in *snapshot.Instance) bool { return q.pending[in] })
 	finished := search.run(func(r rule) bool {
 		if out.targets == nil {
 			out = answer{make([]*snapshot.Instance, len(q.entries)), &Evidence{Rule: r.words(), Pairs: q.pairs}}
@@ -91,7 +110,9 @@ func (q *question) onlyCandidate() *snapshot.Instance {
 	}
 	only := q.candidates[slices.IndexFunc(q.candidates, func(in *snapshot.Instance) bool { return q.pending[in] })]
 	hadIt := !slices.ContainsFunc(q.entries, func(e entry) bool { return q.before[e.in] != only })
-	single := len(q.scopes) == 1 && (!q.varies || len(q.entries) == 1)
+	// A local can hide that the instances of a module are given different values.
+	varies := q.varies || q.opaque && slices.ContainsFunc(q.entries, func(e entry) bool { return e.in.Resource != q.entries[0].in.Resource })
+	single := len(q.scopes) == 1 && (!varies || len(q.entries) == 1)
 	if q.pairs > 0 || len(q.candidates) == 1 || hadIt || single {
 		return only
 	}
@@ -157,7 +178,7 @@ func Explain(from, to []*snapshot.Instance, side snapshot.Side) string {
 	}
 	slices.SortFunc(candidates, func(a, b *snapshot.Instance) int { return a.Seq - b.Seq })
 	found := ""
-	newSearch(entries, candidates, depth, nil).run(func(r rule) bool {
+	newSearch(entries, candidates, depth, true, nil).run(func(r rule) bool {
 		found = r.words()
 		return false
 	})

@@ -89,7 +89,25 @@ func viewsOf(entries []entry, depth int) []view {
 	if len(whole) == 2 && whole[0].texts == nil && whole[1].texts == nil {
 		whole = append(whole, ranks(whole[1], whole[0]), ranks(whole[0], whole[1]))
 	}
-	return append(whole, parts...)
+	views := append(whole, parts...)
+	for _, v := range views {
+		if numbers := fromZero(v.numbers); v.texts != nil && numbers != nil {
+			views = append(views, view{name: "(" + v.name + " minus 1)", numbers: numbers})
+		}
+	}
+	return views
+}
+
+// fromZero renumbers names that count from 1, as people's do. It returns nil for any others.
+func fromZero(numbers []int) []int {
+	if len(numbers) == 0 || slices.Min(numbers) != 1 {
+		return nil
+	}
+	out := make([]int, len(numbers))
+	for i, n := range numbers {
+		out[i] = n - 1
+	}
+	return out
 }
 
 // ranks numbers the entries through two nested counts.
@@ -193,9 +211,9 @@ func newAxis(candidates []*snapshot.Instance, outer, texts []string, numbers []i
 
 // axesOf lists the ways to pick among candidates. Candidates with names are
 // never picked by position: the list that orders them is not in the plan.
-func axesOf(candidates []*snapshot.Instance, depth int, views []view) []*axis {
+// ordered says that their resources are in the order in which a list would join them.
+func axesOf(candidates []*snapshot.Instance, depth int, ordered bool, views []view) []*axis {
 	var axes []*axis
-	ordered := true
 	for rest := candidates; len(rest) > 0; {
 		n := slices.IndexFunc(rest, func(in *snapshot.Instance) bool { return in.Resource.Block != rest[0].Resource.Block })
 		if n < 0 {
@@ -227,7 +245,12 @@ func blockAxes(candidates []*snapshot.Instance, depth int, views []view) []*axis
 	columns = slices.DeleteFunc(columns, func(c []string) bool { return !slices.ContainsFunc(c, func(t string) bool { return t != c[0] }) })
 	switch len(columns) {
 	case 1:
-		return []*axis{newAxis(candidates, nil, columns[0], numbersIn(columns[0]))}
+		numbers := numbersIn(columns[0])
+		axes := []*axis{newAxis(candidates, nil, columns[0], numbers)}
+		if numbers = fromZero(numbers); numbers != nil && slices.ContainsFunc(keysOf(candidates[0], depth), addr.Key.IsName) {
+			axes = append(axes, newAxis(candidates, nil, nil, numbers))
+		}
+		return axes
 	case 2:
 		var axes []*axis
 		for _, v := range views {
