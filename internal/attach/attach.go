@@ -4,7 +4,6 @@ package attach
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/keyshift/keyshift/internal/addr"
 	"github.com/keyshift/keyshift/internal/catalog"
@@ -63,7 +62,7 @@ func (e End) Called(side snapshot.Side) string {
 	if e.In != nil {
 		return e.In.Called(side)
 	}
-	return e.Text[strings.LastIndexByte(e.Text, '/')+1:]
+	return lastSegment(e.Text)
 }
 
 // Attachment joins an object to a host, on one side of the plan.
@@ -76,6 +75,9 @@ type Attachment struct {
 
 	Fate  Fate
 	Other *Attachment // the same object's attachment on the other side, if any
+
+	reported bool // inline, and written by the provider for all we know
+	blurred  bool // inline, and what holds it is unknown after the plan
 }
 
 // Set is all attachments of a snapshot, by side.
@@ -103,6 +105,7 @@ func Build(s *snapshot.Snapshot, l *links.Set, twins map[*snapshot.Instance]*sna
 			}
 		}
 	}
+	set.recogniseShortNames()
 	set.dropEchoes()
 	set.decideFates(twins)
 	return set
@@ -119,24 +122,29 @@ func readSide(in *snapshot.Instance, side snapshot.Side) snapshot.Side {
 // dropEchoes removes inline attachments that only repeat an attachment
 // resource, or that both ends report.
 func (s *Set) dropEchoes() {
-	attached := map[Identity]bool{}
+	inline := func(a *Attachment) bool { return a.Via == a.Object.In || a.Via == a.Host.In }
+	attached := map[roleObject]bool{}
 	for _, a := range slices.Concat(s[0], s[1]) {
-		if a.Via != a.Object.In && a.Via != a.Host.In {
-			attached[a.Object.Identity()], attached[Identity{text: links.Normalize(a.Object.Text)}] = true, true
+		if !inline(a) && !a.Object.Untold() {
+			attached[roleObject{a.Role, a.Object.Identity()}] = true
+			if a.Object.Text != "" {
+				attached[roleObject{a.Role, Identity{text: links.Normalize(a.Object.Text)}}] = true
+			}
 		}
 	}
-	delete(attached, Identity{})
 	for side := range s {
 		seen := map[[2]Identity]bool{}
 		s[side] = slices.DeleteFunc(s[side], func(a *Attachment) bool {
-			if a.Via != a.Object.In && a.Via != a.Host.In {
+			if !inline(a) {
 				return false
 			}
 			both := [2]Identity{a.Object.Identity(), a.Host.Identity()}
 			repeated := seen[both] && !a.Object.Untold() && !a.Host.Untold()
 			seen[both] = true
-			reported := a.Disk != nil && attached[Identity{text: a.Disk.Get("volume_id").Text()}]
-			return repeated || reported || a.Via.Resource.Block.Config == nil && a.Object.Link == nil && a.Host.Link == nil && attached[a.Object.Identity()]
+			if a.Disk != nil {
+				return repeated || attached[roleObject{a.Role, Identity{text: a.Disk.Get("volume_id").Text()}}]
+			}
+			return repeated || a.reported && attached[roleObject{a.Role, a.Object.Identity()}]
 		})
 	}
 }

@@ -3,10 +3,10 @@ package attach
 import (
 	"slices"
 
-	"github.com/keyshift/keyshift/internal/addr"
 	"github.com/keyshift/keyshift/internal/catalog"
 	"github.com/keyshift/keyshift/internal/links"
 	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/value"
 )
 
 // Fate is what the plan does to an attached object. Its text names it in styles and JSON.
@@ -29,18 +29,23 @@ type roleObject struct {
 	object Identity
 }
 
+type maker struct {
+	role     catalog.Role
+	resource *snapshot.Resource
+}
+
 // decideFates follows each object rather than each attachment resource, so that
 // attachments which merely trade addresses move nothing.
 func (s Set) decideFates(twins map[*snapshot.Instance]*snapshot.Instance) {
 	s.recogniseOutsiders()
-	after := map[roleObject][]*Attachment{}
-	unsure := map[*snapshot.Instance]bool{} // attaching instances that may hold any object afterwards
+	after := successors{}
+	unsure := map[maker]bool{} // what may hold any object afterwards
 	for _, a := range s[snapshot.After] {
 		switch object := a.Object.In; {
 		case a.Object.Untold() && a.Object.Link != nil && a.Object.Link.Why.Pending:
 			a.Fate = New
 		case a.Object.Untold() || object != nil && object.Action == snapshot.Read:
-			a.Fate, unsure[a.Via] = Untold, true
+			a.Fate, unsure[maker{a.Role, a.Via.Resource}] = Untold, true
 		case object != nil && !object.Stays(), a.Disk != nil && !a.Via.Stays():
 			a.Fate = New
 		default:
@@ -53,59 +58,41 @@ func (s Set) decideFates(twins map[*snapshot.Instance]*snapshot.Instance) {
 	}
 	var left []*Attachment
 	for _, a := range s[snapshot.Before] {
-		if a.Object.In != nil && a.Object.In.Action.Destroys() || a.Disk != nil && a.Via.Action.Destroys() {
+		switch {
+		case a.Disk != nil && a.Via.Action.Destroys() && a.Disk.Get("delete_on_termination") == value.False:
+			a.Fate = Detached
+		case a.Object.In != nil && a.Object.In.Action.Destroys(), a.Disk != nil && a.Via.Action.Destroys():
 			a.Fate = Destroyed
-		} else if !a.pair(after, func(b *Attachment) bool { return sameHost(a.Host, b.Host, twins) }) {
+		default:
 			left = append(left, a)
-		} else if a.Slot != "" && a.Other.Slot != "" && a.Slot != a.Other.Slot && a.Other.Host.Firm() {
-			a.settle(Reslotted)
-		} else {
-			a.settle(Kept)
 		}
 	}
+	// An object can have many hosts. Those that keep it are paired first.
+	for _, key := range hostKeys(twins) {
+		left = after.pair(left, key, func(a, b *Attachment) bool { return sameHost(a.Host, b.Host, twins) })
+	}
+	for _, a := range s[snapshot.Before] {
+		if b := a.Other; b != nil {
+			if a.settle(Kept); a.Slot != "" && b.Slot != "" && a.Slot != b.Slot && b.Host.Firm() && b.Object.Firm() {
+				a.settle(Reslotted)
+			}
+		}
+	}
+	always := func(_, _ *Attachment) bool { return true }
+	rest := after.pair(slices.Clone(left), func(a *Attachment, _ snapshot.Side) any { return a.Via }, always)
+	after.pair(rest, func(*Attachment, snapshot.Side) any { return true }, always)
 	for _, a := range left {
 		switch {
-		case a.pair(after, func(b *Attachment) bool { return b.Via == a.Via }) || a.pair(after, func(*Attachment) bool { return true }):
-			if a.settle(Untold); leaves(a.Host, a.Other.Host) {
-				a.settle(Moved)
-			}
-		case unsure[a.Via]:
+		case a.Other != nil && a.Other.Object.Firm() && leaves(a.Host, a.Other.Host):
+			a.settle(Moved)
+		case a.Other != nil:
+			a.settle(Untold)
+		case a.blurred || unsure[maker{a.Role, a.Via.Resource}]:
 			a.Fate = Untold
 		default:
 			a.Fate = Detached
 		}
 	}
-}
-
-// recogniseOutsiders handles ends that leave the upload and live on, such as
-// forgotten ones: afterwards only their id names them.
-func (s Set) recogniseOutsiders() {
-	known := map[string]*snapshot.Instance{}
-	for _, a := range s[snapshot.Before] {
-		for _, e := range []End{a.Object, a.Host} {
-			if e.In != nil && e.In.Action == snapshot.Forget && e.Text != "" {
-				known[links.Normalize(e.Text)] = e.In
-			}
-		}
-	}
-	for _, a := range slices.Concat(s[0], s[1]) {
-		for _, e := range []*End{&a.Object, &a.Host} {
-			if e.Text != "" && known[links.Normalize(e.Text)] != nil {
-				e.In, e.Link = nil, nil
-			}
-		}
-	}
-}
-
-// pair links a to the first free attachment of its object that passes the test.
-func (a *Attachment) pair(after map[roleObject][]*Attachment, test func(*Attachment) bool) bool {
-	for _, b := range after[roleObject{a.Role, a.Object.Identity()}] {
-		if b.Other == nil && test(b) {
-			a.Other, b.Other = b, a
-			return true
-		}
-	}
-	return false
 }
 
 func (a *Attachment) settle(fate Fate) { a.Fate, a.Other.Fate = fate, fate }
@@ -115,7 +102,9 @@ func sameHost(old, next End, twins map[*snapshot.Instance]*snapshot.Instance) bo
 	switch {
 	case next.Untold():
 		return false
-	case old.Identity() == next.Identity():
+	case old.In != nil && next.In != nil && old.In.Address == next.In.Address: // The old one may be deposed.
+		return true
+	case next.In == nil && isShortFor(next.Text, old.Text), old.In == nil && isShortFor(old.Text, next.Text):
 		return true
 	case old.Text != "" && links.Normalize(old.Text) == links.Normalize(next.Text):
 		return true
@@ -131,8 +120,7 @@ func sameHost(old, next End, twins map[*snapshot.Instance]*snapshot.Instance) bo
 // A host that keeps its id cannot be one whose id is unknown, even unnamed.
 func leaves(old, next End) bool {
 	if next.Untold() {
-		return next.Link != nil && next.Link.Why.Pending && old.In != nil && old.In.Stays() && catalog.Of(next.Link.Block().Type).Class == catalog.Of(old.In.Addr.Type).Class &&
-			next.Link.Scope.Resources[0].Addr.Mode == addr.Managed
+		return next.Link != nil && next.Link.Why.Pending && old.In != nil && old.In.Stays() && catalog.Of(next.Link.Block().Type).Class == catalog.Of(old.In.Addr.Type).Class
 	}
 	// An interface may be that of the very node that held the object.
 	if old.In != nil && next.In != nil && (catalog.Of(old.In.Addr.Type).Class == catalog.Interface) != (catalog.Of(next.In.Addr.Type).Class == catalog.Interface) {

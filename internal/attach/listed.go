@@ -30,12 +30,17 @@ func (r reader) listed(in *snapshot.Instance, side snapshot.Side) []*Attachment 
 			}
 			continue
 		}
-		for _, e := range r.ends(in, side, slices.Concat(j.Object, j.Host)) {
+		ends := r.ends(in, side, slices.Concat(j.Object, j.Host))
+		blurred := side == snapshot.Before && len(ends) > 0 && r.blurs(in, ends[0].path)
+		for _, e := range ends {
 			// Providers fill these attributes in by themselves too, with things that have no resource.
 			if e.Link == nil && !r.block.Config.Sets(e.path.Pattern()) {
 				continue
 			}
 			a := &Attachment{Via: in, Role: j.Role, Object: e.End, Host: self, Slot: slotOf(in.Values(side).At(e.path[:len(e.path)-1]), j.Slot)}
+			// Nothing is reported yet of an instance that is still to be created.
+			a.reported = e.Link != nil && !e.Link.Declared() && (side == snapshot.Before || in.Stays())
+			a.blurred = blurred
 			if len(j.Object) == 0 {
 				a.Object, a.Host = self, e.End
 			}
@@ -48,6 +53,18 @@ func (r reader) listed(in *snapshot.Instance, side snapshot.Side) []*Attachment 
 		out = append(out, r.disks(in, side, block)...)
 	}
 	return out
+}
+
+// blurs reports whether the attribute at path, or a block around it, becomes unknown with no link to go by.
+func (r reader) blurs(in *snapshot.Instance, path value.Path) bool {
+	found, pattern := false, path.Pattern()+"."
+	in.After.Get(path[0].Name).Leaves(func(inner value.Path, v *value.Value) {
+		if v.IsUnknown() {
+			at := slices.Concat(path[:1], inner)
+			found = found || strings.HasPrefix(pattern, at.Pattern()+".") && r.links.At(in, snapshot.After, at) == nil
+		}
+	})
+	return found
 }
 
 type located struct {
