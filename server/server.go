@@ -58,6 +58,7 @@ func (s *Server) routes() chi.Router {
 	r.Post("/uploads", s.handle(s.uploadFromForm))
 	r.Get("/u/{id}", s.withUpload(findingsPage))
 	r.Get("/u/{id}/attachments", s.withUpload(attachmentsPage))
+	r.Get("/u/{id}/changes", s.withUpload(changesPage))
 	r.Post("/u/{id}/delete", s.handle(s.deleteFromForm))
 
 	r.Post("/api/v1/uploads", s.handle(s.uploadCreate))

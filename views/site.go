@@ -116,8 +116,14 @@ type tab struct {
 }
 
 func (u Upload) tabs() []tab {
-	first := tab{label: "Findings", count: len(u.Analysis.Findings)}
-	return []tab{first, {path: "/attachments", label: "Attachments"}}
+	start, list := tab{label: "Inventory"}, tab{path: "/changes", label: "Resources"}
+	if u.isPlan() {
+		start.label, start.count, list.label = "Findings", len(u.Analysis.Findings), "Changes"
+		for _, in := range u.Analysis.Snapshot.Instances {
+			if in.Changes() {
+				list.count++
+			}
+		}
+	}
+	return []tab{start, {path: "/attachments", label: "Attachments"}, list}
 }
-
-func first[T any](items []T, n int) []T { return items[:min(len(items), n)] }

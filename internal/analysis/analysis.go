@@ -8,10 +8,12 @@ import (
 	"sync"
 
 	"github.com/keyshift/keyshift/internal/attach"
+	"github.com/keyshift/keyshift/internal/changes"
 	"github.com/keyshift/keyshift/internal/findings"
 	"github.com/keyshift/keyshift/internal/ingest"
 	"github.com/keyshift/keyshift/internal/links"
 	"github.com/keyshift/keyshift/internal/redact"
+	"github.com/keyshift/keyshift/internal/search"
 	"github.com/keyshift/keyshift/internal/snapshot"
 )
 
@@ -34,8 +36,10 @@ type Analysis struct {
 	Attachments attach.Set
 	findings.Result
 
-	// Boards is computed on first use.
-	Boards func() []*attach.Board
+	// These are computed on first use.
+	Boards  func() []*attach.Board
+	Changes func() *changes.Index
+	Owners  func() search.Owners
 }
 
 // Of analyses a snapshot.
@@ -44,6 +48,8 @@ func Of(s *snapshot.Snapshot) *Analysis {
 	a.Attachments = attach.Build(s, a.Links, nil)
 	a.Result = findings.Find(s, a.Links, a.Attachments)
 	a.Boards = sync.OnceValue(a.Attachments.Boards)
+	a.Changes = sync.OnceValue(func() *changes.Index { return changes.NewIndex(s, a.Links) })
+	a.Owners = sync.OnceValue(func() search.Owners { return search.OwnersOf(s) })
 	return a
 }
 

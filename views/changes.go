@@ -1,0 +1,109 @@
+package views
+
+import (
+	"context"
+
+	"github.com/keyshift/keyshift/internal/changes"
+	"github.com/keyshift/keyshift/internal/diff"
+	"github.com/keyshift/keyshift/internal/group"
+	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/value"
+)
+
+const (
+	membersPerRow = 25
+	rowsInPreview = 5
+	mostOutputs   = 100
+	mostChoices   = 500
+)
+
+func (u Upload) changes(ctx context.Context, f changes.Filter, page int) string {
+	return u.page(ctx, "/changes") + query("section", string(f.Section), "action", f.Action, "type", f.Type, "module", f.Module,
+		"resource", f.Resource, "q", f.Query, "unfold", flag(f.Unfold), "page", pageParameter(page))
+}
+
+func flag(set bool) string {
+	if set {
+		return "1"
+	}
+	return ""
+}
+
+func withAction(f changes.Filter, action string) changes.Filter {
+	f.Action = action
+	return f
+}
+
+// unfolded is the filter that lists each instance of a row by itself.
+func unfolded(f changes.Filter, row changes.Row) changes.Filter {
+	f.Resource, f.Action, f.Unfold = row.Instances[0].Addr.Resource.String(), changes.Kinds(row.Instances[0])[0], true
+	return f
+}
+
+func toneOf(in *snapshot.Instance) string { return "is-" + changes.Kinds(in)[0] }
+
+func actionLabel(kind string) string {
+	if kind == "none" {
+		return "unchanged"
+	}
+	return kind
+}
+
+// byResource groups rows, which are in order, by module and then by resource.
+func byResource(rows []changes.Row) [][][]changes.Row {
+	return group.Map(group.By(rows, func(r changes.Row) string { return r.Module }), func(rows []changes.Row) [][]changes.Row {
+		return group.By(rows, func(r changes.Row) string { return r.Resource })
+	})
+}
+
+// startsOpen reports whether a row's details are worth their room at first sight.
+func startsOpen(row changes.Row, rows int) bool {
+	const fewRows = 3
+	a := row.Action()
+	return rows <= fewRows || a < snapshot.Create && (len(row.Instances) > 1 || a != snapshot.Delete && a != snapshot.Forget)
+}
+
+func rowDiff(u Upload, row changes.Row) *diffView {
+	d := newDiffView(u, row.Instances[0], linesInList)
+	if len(row.Instances) > 1 {
+		d.varies = row.Columns
+	}
+	return d
+}
+
+// sharesDiff reports whether the first instance's diff speaks for all of a row.
+func sharesDiff(row changes.Row) bool {
+	return len(row.Instances) == 1 || row.Instances[0].Exists(snapshot.After) && row.Action() != snapshot.NoOp
+}
+
+func cellOf(in *snapshot.Instance, path value.Path) *diff.Node {
+	n := &diff.Node{Op: diff.Changed, Before: in.Before.At(path), After: in.After.At(path), Paths: [2]value.Path{path, path}}
+	if n.Before == nil {
+		n.Op = diff.Added
+	}
+	return n
+}
+
+func changedOutputs(s *snapshot.Snapshot) []*snapshot.Output {
+	return group.Where(s.Outputs, func(o *snapshot.Output) bool { return s.Kind == snapshot.State || !o.Actions.NoOp() })
+}
+
+func outputsDiff(outputs []*snapshot.Output) *diff.Node {
+	root := &diff.Node{Form: diff.Object}
+	for _, o := range outputs {
+		n := diff.Of(o.Before, o.After, nil)
+		n.Name, root.Children = o.Name, append(root.Children, n)
+	}
+	return root
+}
+
+var sectionTitles = map[changes.Section][2]string{
+	changes.Drift:    {"Changed outside Terraform", "Found when the state was refreshed. This has happened already, and is no part of the planned work."},
+	changes.Deferred: {"Put off to a later plan", "These changes are not in the counts, and this plan will not make them."},
+}
+
+var checkTones = map[string]string{"pass": "is-create", "fail": "is-destroy", "error": "is-destroy"}
+
+func driftOf(s *snapshot.Snapshot, in *snapshot.Instance) []*snapshot.Instance {
+	return group.Where(s.Drift, func(d *snapshot.Instance) bool { return d.ID() == in.ID() })
+}

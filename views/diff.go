@@ -1,0 +1,167 @@
+package views
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/keyshift/keyshift/internal/changes"
+	"github.com/keyshift/keyshift/internal/diff"
+	"github.com/keyshift/keyshift/internal/links"
+	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/value"
+	"github.com/keyshift/keyshift/internal/words"
+)
+
+// How many lines of a diff are drawn in a list, and on an instance's own page.
+const (
+	linesInList = 150
+	linesAlone  = 20_000
+)
+
+// diffView draws one diff within a budget of lines.
+type diffView struct {
+	u      Upload
+	in     *snapshot.Instance // nil for an output
+	varies []value.Path       // attributes whose values stand in a table instead
+	left   int
+	cut    bool
+	long   int // the longest value that is shown whole
+}
+
+func newDiffView(u Upload, in *snapshot.Instance, lines int) *diffView {
+	const charactersPerLine = 10
+	return &diffView{u: u, in: in, left: lines, long: lines * charactersPerLine}
+}
+
+// spend reports whether one more line may be drawn.
+func (d *diffView) spend() bool {
+	d.left--
+	d.cut = d.cut || d.left < 0
+	return d.left >= 0
+}
+
+// fold is children that are shown only on request.
+type fold struct {
+	label string
+	nodes []*diff.Node
+}
+
+// split sorts an object's members into those that matter and those that are folded.
+func (d *diffView) split(n *diff.Node) (shown []*diff.Node, folds []fold) {
+	var later, same []*diff.Node
+	top := len(n.Paths[0]) == 0 && n.Paths[0] != nil && d.in != nil
+	for _, c := range n.Children {
+		switch {
+		case c.Op == diff.Same && n.Op != diff.Changed && c.Before.IsEmpty():
+		case c.HasForcing() || n.Op == diff.Same:
+			shown = append(shown, c)
+		case c.Op == diff.Same:
+			same = append(same, c)
+		case top && c.After.IsUnknown() && !d.sets(c.Name), top && changes.Echoes(d.in, c.Name):
+			later = append(later, c)
+		default:
+			shown = append(shown, c)
+		}
+	}
+	slices.SortStableFunc(shown, func(a, b *diff.Node) int { return cmp.Compare(forcingRank(b), forcingRank(a)) })
+	if len(later) > 0 {
+		folds = append(folds, fold{words.Count(len(later), "attribute") + " that the provider sets", later})
+	}
+	if len(same) > 0 {
+		folds = append(folds, fold{words.Count(len(same), "unchanged attribute"), same})
+	}
+	return shown, folds
+}
+
+func forcingRank(n *diff.Node) int {
+	if n.HasForcing() {
+		return 1
+	}
+	return 0
+}
+
+// sets reports whether the author sets an attribute. Without configuration, that holds for all on an update.
+func (d *diffView) sets(attribute string) bool {
+	if d.in.Resource == nil || d.in.Resource.Block.Config == nil {
+		return !d.in.Action.Creates()
+	}
+	return d.in.Resource.Block.Config.Sets(attribute)
+}
+
+// runs cuts a list's elements into stretches, and gives a label to the unchanged ones that are folded.
+func runs(n *diff.Node) []fold {
+	const shortestFold = 3
+	var out []fold
+	for rest := n.Children; len(rest) > 0; {
+		same := rest[0].Op == diff.Same
+		end := slices.IndexFunc(rest, func(c *diff.Node) bool { return (c.Op == diff.Same) != same })
+		if end < 0 {
+			end = len(rest)
+		}
+		run := fold{nodes: rest[:end]}
+		if same && n.Op == diff.Changed && (end >= shortestFold || rest[0].Form != diff.Leaf) {
+			run.label = words.Count(end, "unchanged element")
+		}
+		out, rest = append(out, run), rest[end:]
+	}
+	return out
+}
+
+var opStyles = [...]struct{ class, sign string }{
+	diff.Same: {"is-none", ""}, diff.Added: {"is-create", "+"}, diff.Removed: {"is-destroy", "−"}, diff.Changed: {"is-update", "~"},
+}
+
+func brackets(n *diff.Node) (opening, closing string) {
+	if n.Form == diff.List {
+		return "[", "]"
+	}
+	return "{", "}"
+}
+
+// spell writes a value on one line, with text as it is.
+func (d *diffView) spell(v *value.Value) string {
+	switch v.Kind() {
+	case value.String:
+		if v.IsHidden() {
+			return v.Text()
+		}
+		d.cut = d.cut || len(v.Text()) > d.long
+		return `"` + words.Clip(v.Text(), d.long) + `"`
+	case value.List, value.Object:
+		const longestInline = 200
+		return words.Clip(strings.ReplaceAll(v.Fingerprint(), `,"`, `, "`), max(longestInline, d.long/10))
+	default:
+		return v.Fingerprint()
+	}
+}
+
+func (d *diffView) isVaried(n *diff.Node) bool {
+	return n.Paths[1] != nil && slices.ContainsFunc(d.varies, func(p value.Path) bool { return slices.Equal(p, n.Paths[1]) })
+}
+
+// pointee returns the link that a value holds, or else the other instance whose id it is.
+func (d *diffView) pointee(side snapshot.Side, path value.Path, v *value.Value) (*links.Link, *snapshot.Instance) {
+	a := d.u.Analysis
+	if d.in != nil && d.in.Resource != nil && path != nil {
+		if l := a.Links.At(d.in, side, path); l != nil {
+			return l, l.To
+		}
+	}
+	if owner := a.Owners().Of(v.Text()); owner != nil && (d.in == nil || owner.Address != d.in.Address) {
+		return nil, owner
+	}
+	return nil, nil
+}
+
+// inference says what an inferred link rests on.
+func inference(why *links.Evidence) string {
+	switch {
+	case why.ByKey:
+		return "inferred from equal keys alone"
+	case why.Pairs > 0 && why.Rule != links.OnlyCandidate:
+		return "inferred: " + why.Rule + ", from " + words.Count(why.Pairs, "known pair")
+	default:
+		return "inferred: " + why.Rule
+	}
+}
