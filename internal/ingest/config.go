@@ -24,7 +24,7 @@ func (r *reader) readConfig() {
 	if root := config.Get("root_module"); root != nil {
 		r.snap.Config = r.moduleConfig(root, given, func(string) {})
 		for name, output := range root.Get("outputs").Members() {
-			if output.Get("sensitive") == value.True {
+			if isTrue(output.Get("sensitive")) {
 				r.marks.Outputs[name] = true
 			}
 		}
@@ -49,7 +49,7 @@ func (r *reader) moduleConfig(m *value.Value, given map[string]*value.Value, tai
 	defaults := map[string]*value.Value{}
 	for name, variable := range m.Get("variables").Members() {
 		defaults[name] = variable.Get("default")
-		if variable.Get("sensitive") == value.True || variable.Get("ephemeral") == value.True {
+		if isTrue(variable.Get("sensitive")) || isTrue(variable.Get("ephemeral")) {
 			taint(name)
 		}
 	}
@@ -60,7 +60,7 @@ func (r *reader) moduleConfig(m *value.Value, given map[string]*value.Value, tai
 	}
 	for name, output := range m.Get("outputs").Members() {
 		out.Outputs[name] = output.Lookup("expression.references").Strings()
-		if output.Get("sensitive") == value.True {
+		if isTrue(output.Get("sensitive")) {
 			r.marks.Secrets = append(r.marks.Secrets, output.Lookup("expression.constant_value"))
 		}
 	}

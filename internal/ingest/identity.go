@@ -39,7 +39,7 @@ func (r *reader) locate(id identity, module string) (addr.Instance, error) {
 	if len(spelled.Module) == 0 {
 		spelled.Module = in.Module
 	}
-	if index != nil {
+	if index != nil && (spelled.Key.IsNone() || spelled.Key.Text() != in.Key.Text()) {
 		spelled.Key = in.Key
 	}
 	return spelled, nil

@@ -7,6 +7,10 @@
 package ingest
 
 import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
 	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -30,15 +34,22 @@ func Read(r io.Reader, limit int64) (*snapshot.Snapshot, *snapshot.Marks, error)
 	}
 	s := &scanner{in: text}
 	var found *reader
-	var refusal error
+	var refusal error // of the first object
+	inText := false   // other text stands before that object
 	for others := 0; others < mostOtherObjects && s.next(); {
 		doc, start := newReader(), s.offset
 		err := doc.read(jsontext.NewDecoder(s, jsontext.AllowDuplicateNames(true)))
 		if s.err != nil {
 			break
 		}
-		if err != nil {
-			err = explainJSON(err, s, start, doc.section)
+		switch {
+		case errors.Is(err, errShape) && doc.kind() == "" && !doc.has("format_version", "terraform_version"):
+			err = errOtherJSON // It only shares a key with plans.
+		case err != nil:
+			// A later format is the cause of whatever else is wrong.
+			err = cmp.Or(doc.checkStateVersion(), explainJSON(err, s, start, doc.section))
+		case s.goesOn():
+			err = malformed(fmt.Sprintf("The JSON is broken at byte %d, where it closes before its last member", s.offset))
 		}
 		switch {
 		case doc.kind() != "" && found != nil:
@@ -48,7 +59,7 @@ func Read(r io.Reader, limit int64) (*snapshot.Snapshot, *snapshot.Marks, error)
 		case doc.kind() != "":
 			found = doc
 		case refusal == nil:
-			refusal = doc.explain(err)
+			refusal, inText = doc.explain(err), len(bytes.TrimSpace(s.sample)) > 0
 			fallthrough
 		default:
 			others++
@@ -59,10 +70,14 @@ func Read(r io.Reader, limit int64) (*snapshot.Snapshot, *snapshot.Marks, error)
 		return nil, nil, interrupted(s)
 	case found != nil:
 		return found.finish()
-	case refusal != nil:
-		return nil, nil, refusal
-	default:
+	case s.inList:
+		return nil, nil, errList
+	case refusal == nil:
 		return nil, nil, explainText(s.sample)
+	case inText: // Configuration and plan text often embed JSON, such as a policy.
+		return nil, nil, cmp.Or(recognizeText(s.sample), refusal)
+	default:
+		return nil, nil, refusal
 	}
 }
 

@@ -21,7 +21,8 @@ const (
 // documentStart matches the beginning of a plan or state in the middle of a log.
 var documentStart = regexp.MustCompile(`^\{\s*"(format_version|plan_format_version|terraform_version|version|serial|lineage|` +
 	`variables|planned_values|resource_changes|resource_drift|output_changes|prior_state|configuration|relevant_attributes|` +
-	`applyable|complete|errored|timestamp|checks|check_results|values|outputs|resources|modules)"\s*:`)
+	`applyable|complete|errored|timestamp|checks|check_results|values|outputs|resources|modules|` +
+	`deferred_changes|action_invocations|proposed_unknown|keyshift|encrypted_data|encryption_version|meta)"\s*:`)
 
 // scanner finds JSON objects in text that may also hold log lines. Between a
 // successful next and the end of that object, it is a reader of the object alone.
@@ -33,6 +34,7 @@ type scanner struct {
 	sample []byte // text outside objects
 	prefix []byte // what stands before the object on its line
 	begun  bool   // something other than white space has been seen
+	inList bool   // the file is a JSON list of objects
 
 	depth            int
 	inString, escape bool
@@ -52,6 +54,9 @@ func (s *scanner) next() bool {
 			continue
 		}
 		s.pass(chunk[:brace])
+		if s.inList = s.atList(); s.inList {
+			return false
+		}
 		if s.atDocument() {
 			s.begun, s.depth, s.inString, s.escape, s.done, s.lineStart = true, 0, false, false, false, false
 			return true
@@ -59,6 +64,20 @@ func (s *scanner) next() bool {
 		s.pass([]byte{'{'})
 	}
 }
+
+// atList reports whether nothing but a bracket came before the first brace.
+func (s *scanner) atList() bool {
+	return s.offset <= longestPrefix && s.offset == int64(len(s.sample)) && string(bytes.TrimSpace(s.sample)) == "["
+}
+
+// goesOn reports whether more members follow the object that just ended. One
+// closing brace too many would otherwise drop the rest of a plan in silence.
+func (s *scanner) goesOn() bool {
+	ahead, _ := s.in.Peek(longestPrefix)
+	return moreMembers.Match(ahead)
+}
+
+var moreMembers = regexp.MustCompile(`^[\s}\]]*,\s*["{]`)
 
 func (s *scanner) atDocument() bool {
 	if !s.begun {
@@ -75,23 +94,30 @@ func (s *scanner) atDocument() bool {
 	if len(ahead) < 2 || ahead[1] != '"' && ahead[1] > ' ' {
 		return false
 	}
-	if end := bytes.IndexByte(ahead, '\n'); end >= 0 && hasPrefixLike(ahead[end+1:], s.prefix) {
-		ahead = append(ahead[:end:end], ahead[end+1+len(s.prefix):]...)
+	if end := bytes.IndexByte(ahead, '\n'); end >= 0 {
+		line := ahead[end+1:]
+		ahead = append(ahead[:end:end], line[prefixLength(line, s.prefix):]...)
 	}
 	return documentStart.Match(ahead)
 }
 
-// hasPrefixLike compares log prefixes, in which the digits of a timestamp change from line to line.
-func hasPrefixLike(line, prefix []byte) bool {
-	if len(line) < len(prefix) {
-		return false
-	}
-	for i, c := range prefix {
-		if line[i] != c && (!isDigit(line[i]) || !isDigit(c)) {
-			return false
+// prefixLength returns how much of a line is a log prefix like the given one, or 0.
+// Numbers, such as the parts of a timestamp, may differ in value and in length.
+func prefixLength(line, prefix []byte) int {
+	rest := line
+	for len(prefix) > 0 {
+		switch {
+		case len(rest) == 0:
+			return 0
+		case isDigit(rest[0]) && isDigit(prefix[0]):
+			rest, prefix = bytes.TrimLeft(rest, "0123456789"), bytes.TrimLeft(prefix, "0123456789")
+		case rest[0] == prefix[0]:
+			rest, prefix = rest[1:], prefix[1:]
+		default:
+			return 0
 		}
 	}
-	return true
+	return len(line) - len(rest)
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
@@ -129,9 +155,8 @@ func (s *scanner) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	if s.lineStart {
-		if ahead, _ := s.in.Peek(len(s.prefix)); hasPrefixLike(ahead, s.prefix) {
-			s.advance(ahead)
-		}
+		ahead, _ := s.in.Peek(2 * longestPrefix)
+		s.advance(ahead[:prefixLength(ahead, s.prefix)])
 		s.lineStart = false
 	}
 	chunk := s.peek()

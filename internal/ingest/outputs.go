@@ -12,7 +12,7 @@ import (
 // markOutputs notes which root outputs a section calls sensitive.
 func (r *reader) markOutputs(outputs *value.Value) {
 	for name, output := range outputs.Members() {
-		if output.Get("sensitive") == value.True {
+		if isTrue(output.Get("sensitive")) {
 			r.marks.Outputs[name] = true
 		}
 	}
@@ -21,7 +21,7 @@ func (r *reader) markOutputs(outputs *value.Value) {
 
 func (r *reader) takeSensitiveOutputs(outputs *value.Value) {
 	for _, output := range outputs.Members() {
-		if output.Get("sensitive") == value.True {
+		if isTrue(output.Get("sensitive")) {
 			r.marks.Secrets = append(r.marks.Secrets, output.Get("value"))
 		}
 	}

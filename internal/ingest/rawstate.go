@@ -16,20 +16,36 @@ import (
 )
 
 func (r *reader) finishRawState() error {
+	if err := r.checkStateVersion(); err != nil {
+		return err
+	}
 	r.outputs = r.small["outputs"]
-	version := r.small["version"].Text()
-	switch n, _ := strconv.Atoi(version); {
-	case n > 4:
-		return futureFormat("state version", version, "4")
-	case n < 3:
-		return fault.New(fault.Unsupported, "This state has version %.20s, from before Terraform 0.7. Run `terraform state pull > state.json` with a later Terraform, and upload state.json.", version)
-	case n == 3:
+	if r.stateVersion() < 4 {
 		if err := r.readVersion3(); err != nil {
 			return fault.New(fault.Malformed, "The state has a resource without a valid address. Run `terraform state pull > state.json`, and upload it unedited.")
 		}
 	}
 	r.markOutputs(r.outputs)
 	return nil
+}
+
+func (r *reader) stateVersion() float64 {
+	n, _ := strconv.ParseFloat(r.small["version"].Text(), 64)
+	return n
+}
+
+// checkStateVersion refuses a raw state that is too old or too new.
+func (r *reader) checkStateVersion() error {
+	switch version := r.small["version"].Text(); {
+	case !r.isRawState():
+		return nil
+	case r.stateVersion() > 4:
+		return futureFormat("state version", version, "4")
+	case r.stateVersion() < 3:
+		return fault.New(fault.Unsupported, "This state has version %.20s, from before Terraform 0.7. Run `terraform state pull > state.json` with a later Terraform, and upload state.json.", version)
+	default:
+		return nil
+	}
 }
 
 // readRawResources reads the resources of a version 4 state.
@@ -66,8 +82,8 @@ func (r *reader) addRawInstance(res, raw *value.Value) error {
 		in.Before, r.snap.Untyped = expandFlat(flat), true
 	}
 	r.marks.HasMasks = r.marks.HasMasks || raw.Has("sensitive_attributes")
-	for _, steps := range raw.Get("sensitive_attributes").Items() {
-		r.mark(in, rawMask(steps))
+	if paths := raw.Get("sensitive_attributes").Items(); len(paths) > 0 {
+		r.mark(in, rawMask(in.Before, paths, 0))
 	}
 	r.stated = append(r.stated, in)
 	return nil
@@ -107,20 +123,38 @@ func unwrapDynamic(v *value.Value) *value.Value {
 	return v
 }
 
-// rawMask turns a sensitive path into a mask. A step that cannot be followed,
-// such as into a set, marks everything from there down.
-func rawMask(steps *value.Value) *value.Value {
-	var path value.Path
-	for _, step := range steps.Items() {
-		key := step.Get("value")
-		if step.Get("type").Text() == "index" && key.Has("value") {
-			key = key.Get("value")
-		}
-		next := value.PathOf(value.NewList(key))
-		if !key.IsScalar() || value.MaskFor(next) == nil {
-			break
-		}
-		path = append(path, next...)
+// rawMask turns sensitive paths, from their step at depth on, into one mask for v.
+// A step that cannot be followed, such as into a set, marks everything from there down.
+func rawMask(v *value.Value, paths []*value.Value, depth int) *value.Value {
+	if v == nil || len(paths) == 0 {
+		return nil
 	}
-	return value.MaskFor(path)
+	if depth > 0 && unwrapDynamic(v) != v && !slices.ContainsFunc(paths, func(p *value.Value) bool { return v.Has(stepOf(p.Index(depth)).Text()) }) {
+		// Paths skip the wrapper of a dynamic value in a nested block too.
+		return value.NewObject(map[string]*value.Value{"value": rawMask(v.Get("value"), paths, depth)})
+	}
+	byStep := map[string][]*value.Value{}
+	for _, path := range paths {
+		step := stepOf(path.Index(depth))
+		i, err := strconv.Atoi(step.Text())
+		if !step.IsScalar() || v.IsScalar() || v.Kind() == value.List && (err != nil || i < 0 || i >= len(v.Items())) {
+			return value.True
+		}
+		byStep[step.Text()] = append(byStep[step.Text()], path)
+	}
+	return v.Map(func(i int, item *value.Value) *value.Value {
+		if v.Kind() == value.List {
+			return rawMask(item, byStep[strconv.Itoa(i)], depth+1)
+		}
+		return rawMask(item, byStep[v.Keys()[i]], depth+1)
+	})
+}
+
+// stepOf returns the name or position that a step of a sensitive path holds.
+func stepOf(step *value.Value) *value.Value {
+	key := step.Get("value")
+	if step.Get("type").Text() == "index" && key.Has("value") {
+		return key.Get("value")
+	}
+	return key
 }

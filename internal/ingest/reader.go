@@ -9,7 +9,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/keyshift/keyshift/internal/addr"
-	"github.com/keyshift/keyshift/internal/fault"
 	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/internal/value"
 )
@@ -92,7 +91,7 @@ func (r *reader) has(keys ...string) bool {
 func (r *reader) kind() snapshot.Kind {
 	versioned := r.has("format_version", "plan_format_version")
 	switch {
-	case r.has("encrypted_data", "backend", "@module"):
+	case r.has("encrypted_data", "@module"), r.has("backend") && !r.hasResources():
 		return ""
 	case r.has("resource_changes", "planned_values"),
 		versioned && r.has("output_changes", "resource_drift", "deferred_changes", "prior_state", "configuration", "errored", "variables"):
@@ -104,6 +103,11 @@ func (r *reader) kind() snapshot.Kind {
 	default:
 		return ""
 	}
+}
+
+// hasResources tells a state of Terraform 0.9 to 0.11, which can name its backend, from the file that does only that.
+func (r *reader) hasResources() bool {
+	return len(r.stated) > 0 || slices.ContainsFunc(r.small["modules"].Items(), func(m *value.Value) bool { return !m.Get("resources").IsEmpty() })
 }
 
 func (r *reader) isRawState() bool {
@@ -120,7 +124,7 @@ func (r *reader) explain(err error) error {
 		return errEvents
 	case r.has("backend") && r.has("version"):
 		return errBackend
-	case err == nil, fault.From(err).Code == fault.Malformed && r.has("resources", "values") && !r.has("version", "format_version"):
+	case err == nil:
 		return errOtherJSON
 	default:
 		return err
@@ -152,6 +156,11 @@ func (r *reader) finish() (*snapshot.Snapshot, *snapshot.Marks, error) {
 	r.readChecks()
 	if s.Kind == snapshot.Plan {
 		r.finishPlan()
+	} else {
+		s.Drift, s.Deferred = nil, nil
+	}
+	if !fitsDocument(s) {
+		return nil, nil, errTooDeep
 	}
 	s.OpenTofu = s.OpenTofu || slices.ContainsFunc(s.Instances, func(in *snapshot.Instance) bool {
 		return strings.HasPrefix(in.Provider, "registry.opentofu.org/")
@@ -168,9 +177,9 @@ func (r *reader) finish() (*snapshot.Snapshot, *snapshot.Marks, error) {
 
 func (r *reader) finishPlan() {
 	s := r.snap
-	s.Errored = r.small["errored"] == value.True
-	if complete := r.small["complete"]; complete.Kind() == value.Bool {
-		s.Complete = new(complete == value.True)
+	s.Errored = isTrue(r.small["errored"])
+	if complete := r.small["complete"]; complete != nil {
+		s.Complete = new(isTrue(complete))
 	}
 	s.ChangesMissing = r.planned > 0 && !r.has("resource_changes") && len(s.Deferred) == 0
 	// Terraform has recorded completeness since 1.8, and OpenTofu does not.
@@ -193,6 +202,9 @@ func (r *reader) joinState() {
 		r.snap.Instances = append(r.snap.Instances, in)
 	}
 }
+
+// isTrue also takes "true" in quotes, for flags whose loss would make a plan look safe or show a secret.
+func isTrue(flag *value.Value) bool { return flag.Text() == "true" }
 
 func idOf(in *snapshot.Instance) string { return snapshot.IDOf(in.Addr.String(), in.Deposed) }
 

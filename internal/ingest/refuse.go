@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -29,6 +30,8 @@ var (
 	errEncrypted  = fault.New(fault.Encrypted, "This state or plan is encrypted by OpenTofu. Where the key is configured, run `tofu state pull > state.json` or `tofu show -json tfplan > plan.json`, and upload the result.")
 	errBackend    = fault.New(fault.Unrecognized, "This is .terraform/terraform.tfstate, which only says where the state is kept. Run `terraform state pull > state.json`, and upload state.json.")
 	errOtherJSON  = fault.New(fault.Unrecognized, "This is JSON, but neither a plan nor a state. For a plan, upload the output of `terraform show -json tfplan`; for a state, that of `terraform show -json`.")
+	errList       = fault.New(fault.Unrecognized, "This is a JSON list, and a plan or state is one object. Upload the unedited output of `terraform show -json`, one file at a time.")
+	errArchive    = fault.New(fault.Unrecognized, "This is a ZIP archive with JSON in it. Unpack it with `unzip`, and upload the plan or state itself.")
 	errOtherText  = fault.New(fault.Unrecognized, "The file is not JSON, and holds no plan or state. %s", makePlan)
 	errSeveral    = fault.New(fault.Several, "The file holds more than one plan or state. Write each to a file of its own with %s, and upload them one by one.", showPlan)
 )
@@ -44,12 +47,8 @@ func explainText(sample []byte) error {
 	switch {
 	case len(text) == 0:
 		return errEmpty
-	case bytes.Contains(text, []byte(`"@module"`)) && bytes.Contains(text, []byte(`.ui"`)):
-		return errEvents
-	case planText.Match(text):
-		return errPlanText
-	case hclText.Match(text):
-		return errHCL
+	case recognizeText(text) != nil:
+		return recognizeText(text)
 	case bytes.HasPrefix(text, bytes.Repeat([]byte{'['}, MaxDepth+1)):
 		return errTooDeep
 	case jsontext.Value(text).IsValid():
@@ -59,13 +58,40 @@ func explainText(sample []byte) error {
 	}
 }
 
+// recognizeText returns the refusal for Terraform's other kinds of text, or nil.
+func recognizeText(text []byte) error {
+	switch {
+	case bytes.Contains(text, []byte(`"@module"`)) && bytes.Contains(text, []byte(`.ui"`)):
+		return errEvents
+	case planText.Match(text):
+		return errPlanText
+	case hclText.Match(text):
+		return errHCL
+	default:
+		return nil
+	}
+}
+
+// explainZIP tells a CI artifact from a saved plan by the name of its first entry.
+func explainZIP(head []byte) error {
+	const nameLengthAt, nameAt = 26, 30
+	if len(head) > nameAt {
+		name := head[nameAt:min(len(head), nameAt+int(binary.LittleEndian.Uint16(head[nameLengthAt:])))]
+		if bytes.HasSuffix(name, []byte(".json")) || bytes.HasSuffix(name, []byte(".tfstate")) {
+			return errArchive
+		}
+	}
+	return errBinaryPlan
+}
+
 // explainJSON says where a document breaks. It never quotes the document's values.
 func explainJSON(err error, s *scanner, start int64, section string) error {
 	if fault.From(err) != nil {
 		return err
 	}
+	const longestSection = 32
 	inside := ""
-	if addr.IsName(section) {
+	if addr.IsName(section) && len(section) <= longestSection {
 		inside = fmt.Sprintf(", inside %q", section)
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
@@ -77,7 +103,7 @@ func explainJSON(err error, s *scanner, start int64, section string) error {
 		if strings.Contains(syntax.Error(), "invalid UTF-8") {
 			cause = "The text is neither UTF-8 nor UTF-16"
 		}
-		return fault.New(fault.Malformed, "%s at byte %d%s. Write it again with %s, and upload it unedited.", cause, start+syntax.ByteOffset+1, inside, showPlan)
+		return malformed(fmt.Sprintf("%s at byte %d%s", cause, start+syntax.ByteOffset+1, inside))
 	}
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
 		inside = fmt.Sprintf(" at byte %d%s", start+semantic.ByteOffset+1, inside)
@@ -86,7 +112,11 @@ func explainJSON(err error, s *scanner, start int64, section string) error {
 	if errors.Is(err, addr.ErrSyntax) {
 		cause = "an entry without a valid address"
 	}
-	return fault.New(fault.Malformed, "The file has %s%s. Write it again with %s, and upload it unedited.", cause, inside, showPlan)
+	return malformed("The file has " + cause + inside)
+}
+
+func malformed(cause string) error {
+	return fault.New(fault.Malformed, "%s. Write it again with %s, and upload it unedited.", cause, showPlan)
 }
 
 func futureFormat(what, version, newest string) error {

@@ -31,9 +31,9 @@ func openText(r io.Reader, limit int64) (*bufio.Reader, error) {
 		}
 		in = bufio.NewReaderSize(gzipErrors{unzipped}, bufferSize)
 	}
-	head, _ := in.Peek(4)
+	head, _ := in.Peek(512)
 	if bytes.HasPrefix(head, []byte("PK\x03\x04")) {
-		return nil, errBinaryPlan
+		return nil, explainZIP(head)
 	}
 	var text io.Reader = &capped{r: in, left: limit, limit: limit}
 	if order, ok := utf16Order(head); ok {
