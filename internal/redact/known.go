@@ -5,15 +5,23 @@ import (
 	"encoding/json"
 	"hash/maphash"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/keyshift/keyshift/internal/addr"
 	"github.com/keyshift/keyshift/internal/value"
 )
 
 // shortestEmbedded is the length from which a secret is sought inside other
 // strings. Shorter ones would match by chance.
 const shortestEmbedded = 6
+
+var (
+	keyLine = regexp.MustCompile(`^[A-Za-z0-9+/]{32,}={0,2}$`)
+	// A region or zone is often part of a sensitive map, and of every ARN too.
+	region = regexp.MustCompile(`^(us|eu|ap|sa|ca|me|af|il|mx|cn|asia|europe|australia|africa|northamerica|southamerica)-(gov-)?(north|south|east|west|central)+-?\d\d?(-?[a-f])?$`)
+)
 
 // known is the set of secrets whose copies are hidden. Finding them in a string
 // takes time in proportion to the string, however many there are.
@@ -33,11 +41,19 @@ func (k *known) add(secret string) {
 	if k.whole[secret] || !distinctive(secret) {
 		return
 	}
+	if strings.Contains(secret, "\n") {
+		// Indenting a key or a certificate for YAML keeps only its lines whole.
+		for line := range strings.Lines(secret) {
+			if line = strings.TrimSpace(line); keyLine.MatchString(line) {
+				k.add(line)
+			}
+		}
+	}
 	escaped, _ := json.Marshal(secret) // This escapes <, > and &, as Terraform's jsonencode does.
 	quoted := value.AppendString(nil, secret)
 	for _, spelling := range []string{
 		secret, strings.TrimSpace(secret), string(escaped[1 : len(escaped)-1]), string(quoted[1 : len(quoted)-1]),
-		url.QueryEscape(secret), url.PathEscape(secret), base64.StdEncoding.EncodeToString([]byte(secret)),
+		strings.Trim(addr.Quote(secret), `"`), url.QueryEscape(secret), url.PathEscape(secret), base64.StdEncoding.EncodeToString([]byte(secret)),
 	} {
 		if k.whole[spelling] || !distinctive(spelling) {
 			continue
@@ -58,7 +74,7 @@ func (k *known) slot(start string) uint16 { return uint16(maphash.String(k.seed,
 // distinctive reports whether an equal value elsewhere is more likely a copy than a coincidence.
 func distinctive(secret string) bool {
 	const shortestMixed = 4
-	if isCommon(secret) || value.NewString(secret).IsHidden() {
+	if isCommon(secret) || region.MatchString(secret) || value.NewString(secret).IsHidden() {
 		return false
 	}
 	return len(secret) >= shortestEmbedded || len(secret) >= shortestMixed && !isWord(secret) && !isNumber(secret)
@@ -78,6 +94,9 @@ func (k *known) spans(text string, inKey bool) []span {
 	if k.whole[text] && (!inKey || !weak(text)) {
 		return []span{{0, len(text)}}
 	}
+	// Long secrets that almost match everywhere would take quadratic time. Past
+	// this many bytes compared, all of the text counts as a secret.
+	budget := 1<<20 + 256*len(text)
 	var spans []span
 	for i := 0; len(k.lengths) > 0 && i+shortestEmbedded <= len(text); i++ {
 		start := text[i : i+shortestEmbedded]
@@ -86,7 +105,13 @@ func (k *known) spans(text string, inKey bool) []span {
 		}
 		for _, n := range k.lengths[start] {
 			end := i + n
-			if end > len(text) || !k.whole[text[i:end]] {
+			if end > len(text) {
+				continue
+			}
+			if budget -= n; budget < 0 {
+				return []span{{0, len(text)}}
+			}
+			if !k.whole[text[i:end]] {
 				continue
 			}
 			alone := (i == 0 || !isAlphanumeric(text[i-1])) && (end == len(text) || !isAlphanumeric(text[end]))

@@ -22,8 +22,11 @@ func (r *redactor) learn(instances []*snapshot.Instance) {
 				r.learnMasked(v, mask)
 			}
 		}
-		r.learnText(in.ImportID)
-		r.learnText(in.Addr.Key.Text())
+		for _, path := range in.ReplacePaths {
+			for _, step := range path {
+				r.learnText(step.Name)
+			}
+		}
 	}
 	for _, v := range r.marks.Secrets {
 		r.learnSecret(v)
@@ -39,11 +42,10 @@ func (r *redactor) learn(instances []*snapshot.Instance) {
 			}
 		}
 	}
-	for _, check := range r.snap.Checks {
-		for _, problem := range check.Problems {
-			r.learnText(problem)
-		}
-	}
+	eachText(r.snap, instances, func(text string, _ bool) string {
+		r.learnText(text)
+		return text
+	})
 }
 
 func sides(in *snapshot.Instance) []*value.Value {
@@ -96,7 +98,7 @@ func (r *redactor) fedBySensitiveVariables(in *snapshot.Instance) []*value.Value
 }
 
 func (r *redactor) learnMasked(v, mask *value.Value) {
-	if mask == value.True {
+	if mask == value.True || v.IsScalar() && mask.Marks() {
 		r.found = true
 		r.learnSecret(v)
 		return
@@ -134,8 +136,11 @@ func (r *redactor) learnSecret(v *value.Value) {
 	case r.isResource(v):
 		r.learnUnmarked(v)
 	default:
-		for _, item := range v.Items() {
-			r.learnSecret(item)
+		for i, item := range v.Items() {
+			// The user "admin" beside a password is hidden there, but the word is no secret elsewhere.
+			if v.Kind() != value.Object || item.Kind() != value.String || !isWord(item.Text()) || r.class(v.Keys()[i]) != labelName {
+				r.learnSecret(item)
+			}
 		}
 	}
 }
@@ -162,6 +167,12 @@ func (r *redactor) learnUnmarked(v *value.Value) {
 		r.read[v] = true
 		r.learnText(v.Text())
 	}
+	if keys := v.Keys(); len(keys) > 0 && !r.readKeys[&keys[0]] {
+		r.readKeys[&keys[0]] = true
+		for _, key := range keys {
+			r.learnText(key)
+		}
+	}
 	for i, item := range v.Items() {
 		if item.IsEmpty() || item.Kind() == value.Bool {
 			continue
@@ -187,17 +198,37 @@ func (r *redactor) isCredential(v *value.Value, i int) bool {
 	if item.Kind() == value.List {
 		item = item.Index(0)
 	}
-	return (item.Kind() == value.String || item.Kind() == value.Number && len(item.Text()) >= shortestEmbedded) && r.class(name).admits(item.Text())
+	switch item.Kind() {
+	case value.String:
+		return r.class(name).admits(item.Text())
+	case value.Number:
+		return len(item.Text()) >= shortestEmbedded && r.class(name).admits(item.Text())
+	case value.Object:
+		return v.Items()[i] == item && r.class(name) == credentialsName &&
+			slices.ContainsFunc(item.Items(), func(member *value.Value) bool {
+				return member.Kind() == value.String && credentialName.admits(member.Text())
+			})
+	default:
+		return false
+	}
 }
 
 func (r *redactor) learnText(text string) {
 	for piece, n := range value.Segments(text) {
-		r.highest = max(r.highest, n)
-		for _, plain := range []string{piece, decoded(piece)} {
-			for _, s := range r.credentialSpans(plain) {
-				r.found = true
-				r.known.add(plain[s.start:s.end])
-			}
+		if n > 0 {
+			r.found, r.taken[n] = true, true
+			continue
 		}
+		r.learnCredentials(piece)
+		for _, plain := range encodedRuns(piece) {
+			r.learnCredentials(plain)
+		}
+	}
+}
+
+func (r *redactor) learnCredentials(text string) {
+	for _, s := range r.credentialSpans(text) {
+		r.found = true
+		r.known.add(text[s.start:s.end])
 	}
 }

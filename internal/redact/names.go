@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/keyshift/keyshift/internal/value"
 )
@@ -11,34 +12,45 @@ import (
 var (
 	// A name that ends in one of these words is a credential: db_password, but not password_length.
 	credentialEndings = []string{
-		"password", "passwords", "passwd", "pwd", "pass", "passphrase", "secret", "token", "credential", "credentials", "apikey", "psk",
+		"password", "passwd", "pwd", "pass", "passphrase", "secret", "token", "credential", "credentials", "apikey", "psk",
 		"private key", "secret key", "access key", "api key", "auth key", "client key", "shared key", "preshared key", "master key",
 		"account key", "license key", "signing key", "instrumentation key", "key base", "key material", "key raw",
 		"connection string", "secret string", "secret binary", "secret data", "secret value", "kube config raw", "admin config raw", "kubeconfig",
 		"password data", "password hash", "bcrypt hash", "authorization", "sas",
+		"private key data", "client key data", "secret text", "plaintext value", "sensitive content", "protected settings",
 	}
+	// Under these names a map is hidden too, whatever its keys are.
+	pluralEndings = []string{"passwords", "secure environment variables", "sensitive environment"}
 	// Encodings and revisions that may follow such a word.
 	credentialSuffixes = []string{"pem", "openssh", "pkcs8", "base64", "b64", "json", "wo", "plaintext"}
 	// Names that end like a credential and are none.
 	lookalikeEndings = []string{
 		"client token", "creation token", "idempotency token", "next token", "page token", "public access key", "proxy pass",
+		"existing secret",
 	}
 	// Under these names only a long value is a credential, since they also name columns.
-	keyEndings = []string{"primary key", "secondary key", "readonly key"}
+	keyEndings = []string{"primary key", "secondary key", "readonly key", "app key", "application key", "integration key", "routing key"}
+	// A plain word under one of these names describes a credential, and is none.
+	labelEndings = []string{"name", "username", "user", "login", "type", "engine", "region", "location", "namespace", "database", "environment"}
 )
 
 type nameClass uint8
 
 const (
 	ordinaryName nameClass = iota
-	credentialName
+	labelName
 	keyName
+	credentialName
+	credentialsName
 )
 
 // classify judges an attribute, variable or key by its last words.
 func classify(name string) nameClass {
+	if value.HasPlaceholder(name) { // Its words are not those that were written.
+		return ordinaryName
+	}
 	parts := splitWords(name)
-	for len(parts) > 1 && (slices.Contains(credentialSuffixes, parts[len(parts)-1]) || isNumber(parts[len(parts)-1])) {
+	for len(parts) > 1 && (slices.Contains(credentialSuffixes, parts[len(parts)-1]) || isNumber(strings.TrimPrefix(parts[len(parts)-1], "v"))) {
 		parts = parts[:len(parts)-1]
 	}
 	phrase := " " + strings.Join(parts, " ")
@@ -54,6 +66,10 @@ func classify(name string) nameClass {
 		return credentialName
 	case endsIn(keyEndings):
 		return keyName
+	case endsIn(pluralEndings):
+		return credentialsName
+	case endsIn(labelEndings):
+		return labelName
 	default:
 		return ordinaryName
 	}
@@ -63,11 +79,12 @@ func classify(name string) nameClass {
 func splitWords(name string) []string {
 	var b strings.Builder
 	var last rune
-	for _, r := range name {
+	for i, r := range name {
+		next, _ := utf8.DecodeRuneInString(name[min(i+1, len(name)):])
 		switch {
 		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
 			r = ' '
-		case unicode.IsUpper(r) && unicode.IsLower(last):
+		case unicode.IsUpper(r) && (unicode.IsLower(last) || unicode.IsLower(next)): // dbPassword, AWSSecretKey
 			b.WriteByte(' ')
 		}
 		b.WriteRune(unicode.ToLower(r))
@@ -86,7 +103,7 @@ func isNumber(s string) bool { return strings.Trim(s, "0123456789") == "" }
 // opposed to a switch or a pointer to where the credential is kept.
 func (c nameClass) admits(text string) bool {
 	const shortestKey = 32
-	if c == ordinaryName || c == keyName && len(text) < shortestKey || text == "" || value.NewString(text).IsHidden() || isCommon(text) {
+	if c < keyName || c == keyName && len(text) < shortestKey || text == "" || value.NewString(text).IsHidden() || isCommon(text) {
 		return false
 	}
 	for _, pointer := range []string{"arn:", "projects/", "/subscriptions/", "${", "{{", "@Microsoft.KeyVault("} {
@@ -98,9 +115,9 @@ func (c nameClass) admits(text string) bool {
 }
 
 var commonValues = []string{
-	"true", "false", "null", "none", "yes", "no", "on", "off", "default", "enabled", "disabled", "optional", "required", "standard", "aws_iam", "custom",
+	"true", "false", "null", "none", "yes", "no", "on", "off", "default", "enabled", "disabled", "optional", "required", "standard", "aws_iam", "custom", "cognito_user_pools",
 }
 
 func isCommon(text string) bool {
-	return len(text) <= len("disabled") && slices.Contains(commonValues, strings.ToLower(text))
+	return len(text) <= len("cognito_user_pools") && slices.Contains(commonValues, strings.ToLower(text))
 }

@@ -7,9 +7,7 @@ package redact
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/keyshift/keyshift/internal/addr"
 	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/internal/value"
 )
@@ -22,11 +20,13 @@ type redactor struct {
 	found bool // there is something to hide
 
 	numbers map[string]int // of each secret
-	highest int
+	taken   map[int]bool   // numbers that the upload already uses
+	last    int
 	shown   map[int]bool // the placeholders that are in the result
 
 	// Memos. Equal strings are one *value.Value, so each is examined once.
 	read     map[*value.Value]bool
+	readKeys map[*string]bool // by the first of an object's shared keys
 	scrubbed map[*value.Value]*value.Value
 	keys     map[string]string
 	classes  map[string]nameClass
@@ -38,7 +38,7 @@ type redactor struct {
 func Apply(s *snapshot.Snapshot, marks *snapshot.Marks) {
 	r := &redactor{
 		snap: s, marks: marks, known: newKnown(), masks: map[*snapshot.Instance][]*value.Value{},
-		numbers: map[string]int{}, shown: map[int]bool{}, read: map[*value.Value]bool{},
+		numbers: map[string]int{}, taken: map[int]bool{}, shown: map[int]bool{}, read: map[*value.Value]bool{}, readKeys: map[*string]bool{},
 		scrubbed: map[*value.Value]*value.Value{}, keys: map[string]string{}, classes: map[string]nameClass{},
 	}
 	instances := slices.Concat(s.Instances, s.Drift, s.Deferred)
@@ -51,7 +51,7 @@ func Apply(s *snapshot.Snapshot, marks *snapshot.Marks) {
 			r.masks[in] = append(r.masks[in], value.NewObject(map[string]*value.Value{"outputs": value.True, "defaults": value.True, "config": value.True}))
 		}
 	}
-	if !r.found && r.highest == 0 {
+	if !r.found {
 		return
 	}
 	for _, in := range instances {
@@ -60,21 +60,19 @@ func Apply(s *snapshot.Snapshot, marks *snapshot.Marks) {
 	for _, output := range s.Outputs {
 		r.output(output)
 	}
-	for i := range s.Checks {
-		check := &s.Checks[i]
-		check.Address = r.key(check.Address)
-		for j, problem := range check.Problems {
-			check.Problems[j] = r.text(problem, false)
+	eachText(s, instances, func(text string, isKey bool) string {
+		if isKey {
+			return r.key(text)
 		}
-	}
-	r.eachKey(s.Invocations)
-	r.config(s.Config)
+		return r.text(text, false)
+	})
 	s.Hidden = len(r.shown)
 }
 
 func (r *redactor) instance(in *snapshot.Instance) {
 	masks, same := r.masks[in], in.Before == in.After
-	if slices.Contains(masks, value.True) { // The attribute names of a resource are no secret.
+	// The attribute names of a resource are no secret.
+	if slices.Contains(masks, value.True) && len(in.Before.Keys())+len(in.After.Keys()) > 0 {
 		all := map[string]*value.Value{}
 		for _, name := range value.UnionKeys(in.Before, in.After) {
 			all[name] = value.True
@@ -85,11 +83,6 @@ func (r *redactor) instance(in *snapshot.Instance) {
 		in.After = in.Before
 	} else {
 		in.After = r.value(in.After, masks)
-	}
-	in.ImportID = r.text(in.ImportID, false)
-	r.address(&in.Addr)
-	if in.Previous != nil {
-		r.address(in.Previous)
 	}
 	for i, path := range in.ReplacePaths {
 		for j := range path {
@@ -109,52 +102,6 @@ func (r *redactor) output(o *snapshot.Output) {
 	}
 	for _, side := range []**value.Value{&o.Before, &o.After} {
 		*side = r.value(value.NewObject(map[string]*value.Value{o.Name: *side}), masks).Items()[0]
-	}
-}
-
-func (r *redactor) address(a *addr.Instance) {
-	scrub := func(k addr.Key) addr.Key {
-		if k.IsName() {
-			return addr.Name(r.key(k.Text()))
-		}
-		return k
-	}
-	a.Key = scrub(a.Key)
-	for i := range a.Module {
-		a.Module[i].Key = scrub(a.Module[i].Key)
-	}
-}
-
-// config scrubs references, which can hold literal keys.
-func (r *redactor) config(m *snapshot.ModuleConfig) {
-	if m == nil {
-		return
-	}
-	block := func(c *snapshot.ResourceConfig) {
-		for _, refs := range c.Arguments {
-			r.eachKey(refs)
-		}
-		r.eachKey(c.Count)
-		r.eachKey(c.ForEach)
-		r.eachKey(c.DependsOn)
-	}
-	for _, c := range m.Resources {
-		block(c)
-	}
-	for _, refs := range m.Outputs {
-		r.eachKey(refs)
-	}
-	for _, call := range m.Calls {
-		block(&call.ResourceConfig)
-		r.config(call.Module)
-	}
-}
-
-func (r *redactor) eachKey(addresses []string) {
-	for i, address := range addresses {
-		if start := strings.Index(address, `["`); start >= 0 {
-			addresses[i] = address[:start] + r.key(address[start:])
-		}
 	}
 }
 

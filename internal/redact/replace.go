@@ -48,19 +48,20 @@ func (r *redactor) hide(v *value.Value) *value.Value {
 	case v.IsHidden():
 		return r.scalar(v)
 	case v.IsScalar():
-		return value.NewString(r.placeholder(v.Text()))
+		return value.NewString(r.count(r.placeholder(v.Text())))
 	default:
-		return value.NewString(r.placeholder(v.Fingerprint()))
+		return value.NewString(r.count(r.placeholder(v.Fingerprint())))
 	}
 }
 
 func (r *redactor) placeholder(secret string) string {
 	n, ok := r.numbers[secret]
 	if !ok {
-		r.highest++
-		n, r.numbers[secret] = r.highest, r.highest
+		for r.last++; r.taken[r.last]; {
+			r.last++
+		}
+		n, r.numbers[secret] = r.last, r.last
 	}
-	r.shown[n] = true
 	return value.Placeholder(n)
 }
 
@@ -86,13 +87,37 @@ func (r *redactor) key(k string) string {
 	return out
 }
 
-// text replaces the secrets inside a string, and keeps the rest.
+// text replaces the secrets inside a string, and keeps the rest. What is left
+// between two secrets can look like a third, so it goes on until nothing does:
+// reading the stored document must find no more to hide.
 func (r *redactor) text(text string, inKey bool) string {
+	const mostRounds = 4
+	out := text
+	for range mostRounds {
+		next := r.replace(out, inKey)
+		if next == out {
+			return r.count(out)
+		}
+		out = next
+	}
+	return r.count(r.placeholder(text))
+}
+
+// count notes the placeholders of a text that is in the result.
+func (r *redactor) count(text string) string {
+	for _, n := range value.Segments(text) {
+		if n > 0 {
+			r.shown[n] = true
+		}
+	}
+	return text
+}
+
+func (r *redactor) replace(text string, inKey bool) string {
 	var b strings.Builder
 	changed := false
 	for piece, n := range value.Segments(text) {
 		if n > 0 {
-			r.shown[n] = true
 			b.WriteString(piece)
 			continue
 		}
@@ -117,10 +142,12 @@ func (r *redactor) text(text string, inKey bool) string {
 // spans returns the secrets in text, in order, with overlapping ones joined.
 func (r *redactor) spans(text string, inKey bool) []span {
 	find := func(text string) []span { return append(r.known.spans(text, inKey), r.credentialSpans(text)...) }
-	if plain := decoded(text); plain != "" && len(find(plain)) > 0 {
-		return []span{{0, len(text)}}
-	}
 	spans := find(text)
+	for run, plain := range encodedRuns(text) {
+		if len(find(plain)) > 0 {
+			spans = append(spans, run)
+		}
+	}
 	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	var joined []span
 	for _, s := range spans {

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"encoding/base64"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -21,6 +20,9 @@ var shapes = []shape{
 	{[]string{"PRIVATE KEY"}, regexp.MustCompile(`(?s)(-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z0-9 ]*-----|\z))`)},
 	{[]string{"@"}, regexp.MustCompile(`://[^\s/:@"']*:([^\s/"']+)@`)},
 	{[]string{"@"}, regexp.MustCompile(`https?://([\w-]{20,})@`)},
+	{[]string{"@tcp("}, regexp.MustCompile(`\w:([^\s:"']+)@tcp\(`)},
+	{[]string{"assword>"}, regexp.MustCompile(`<\w*[Pp]assword>([^<\s]+)</`)},
+	{[]string{"--"}, regexp.MustCompile(`\s--(?:[a-z]+-)*(?:password|token|api-key|client-secret) +["']?([^\s"'$-][^\s"']*)`)},
 	{[]string{"Bearer ", "Basic "}, regexp.MustCompile(`\b(?:Bearer|Basic) ([\w.~+/-]*\d[\w.~+/-]{8,}=*|[\w.~+/-]{16,}=*)`)},
 	{[]string{"sig=", "Signature="}, regexp.MustCompile(`[?&](?:sig|Signature|X-Amz-Signature|X-Goog-Signature)=([\w%+/=-]{16,})`)},
 	{[]string{"hooks.slack.com"}, regexp.MustCompile(`hooks\.slack\.com/services/([\w/]+)`)},
@@ -72,14 +74,14 @@ func (r *redactor) assignments(text string) []span {
 	var spans []span
 	for i := 0; i < len(text)-1; i++ {
 		// A colon between two words is part of an ARN or the like.
-		if text[i] != '=' && (text[i] != ':' || !strings.ContainsRune(" \t\"\\", rune(text[i+1]))) {
+		if text[i] != '=' && (text[i] != ':' || !strings.ContainsRune(" \t\"'\\", rune(text[i+1]))) {
 			continue
 		}
 		const longestName = 64
 		name := strings.TrimRight(text[max(0, i-longestName):i], " \t\"'\\")
 		name = name[strings.LastIndexFunc(name, func(c rune) bool { return c >= utf8.RuneSelf || !isNameByte(byte(c)) })+1:]
 		class := r.class(name)
-		if class == ordinaryName {
+		if class < keyName {
 			continue
 		}
 		s := assigned(text, i)
@@ -116,32 +118,24 @@ func assigned(text string, at int) span {
 	if rest == "" || strings.ContainsRune("{[|>=", rune(rest[0])) {
 		return span{start, start}
 	}
-	ends := " \t\r\n;&\"'"
+	end := endOfSetting
 	if text[at] == ':' {
-		ends = "\r\n,}\""
+		end = endOfField
 	}
-	length := strings.IndexAny(rest, ends)
-	if length < 0 {
-		length = len(rest)
+	if m := end.FindStringIndex(rest); m != nil {
+		rest = rest[:m[0]]
 	}
-	return span{start, start + len(strings.TrimRight(rest[:length], " \t"))}
+	return span{start, start + len(strings.TrimRight(rest, " \t"))}
 }
+
+// Punctuation ends a value without quotes only where what follows says so, since passwords hold it too.
+var (
+	endOfSetting = regexp.MustCompile(`[\s"']|[;&]+(?:[A-Za-z][\w .-]{0,40}=|[\s"']|$)`)
+	endOfField   = regexp.MustCompile(`[\r\n"]|[,}]+(?:[\s"]|$)`)
+)
 
 func isNameByte(c byte) bool { return isAlphanumeric(c) || c == '_' || c == '-' || c == '.' }
 
 func isAlphanumeric(c byte) bool { return isLetter(c) || '0' <= c && c <= '9' }
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-
-// decoded returns the text that a base64 string spells, or "".
-func decoded(text string) string {
-	const shortest = 8
-	if len(text) < shortest || len(text)%4 != 0 || strings.ContainsAny(text[:shortest], "-_.: ") {
-		return ""
-	}
-	plain, err := base64.StdEncoding.DecodeString(text)
-	if err != nil || !utf8.Valid(plain) {
-		return ""
-	}
-	return string(plain)
-}
