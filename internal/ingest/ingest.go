@@ -38,7 +38,8 @@ func Read(r io.Reader, limit int64) (*snapshot.Snapshot, *snapshot.Marks, error)
 	inText := false   // other text stands before that object
 	for others := 0; others < mostOtherObjects && s.next(); {
 		doc, start := newReader(), s.offset
-		err := doc.read(jsontext.NewDecoder(s, jsontext.AllowDuplicateNames(true)))
+		decoder := jsontext.NewDecoder(s, jsontext.AllowDuplicateNames(true))
+		err := doc.read(decoder)
 		if s.err != nil {
 			break
 		}
@@ -47,7 +48,7 @@ func Read(r io.Reader, limit int64) (*snapshot.Snapshot, *snapshot.Marks, error)
 			err = errOtherJSON // It only shares a key with plans.
 		case err != nil:
 			// A later format is the cause of whatever else is wrong.
-			err = cmp.Or(doc.checkStateVersion(), explainJSON(err, s, start, doc.section))
+			err = cmp.Or(doc.checkStateVersion(), explainJSON(err, s, start, decoder.InputOffset(), doc.section))
 		case s.goesOn():
 			err = malformed(fmt.Sprintf("The JSON is broken at byte %d, where it closes before its last member", s.offset))
 		}

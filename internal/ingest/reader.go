@@ -48,6 +48,11 @@ func newReader() *reader {
 func (r *reader) read(d *jsontext.Decoder) error {
 	return eachMember(d, func(key string) (err error) {
 		r.section, r.seen[key] = key, true
+		defer func() {
+			if err == nil {
+				r.section = ""
+			}
+		}()
 		switch key {
 		case "resource_changes":
 			return r.readChanges(d, &r.snap.Instances)

@@ -85,7 +85,7 @@ func explainZIP(head []byte) error {
 }
 
 // explainJSON says where a document breaks. It never quotes the document's values.
-func explainJSON(err error, s *scanner, start int64, section string) error {
+func explainJSON(err error, s *scanner, start, decoded int64, section string) error {
 	if fault.From(err) != nil {
 		return err
 	}
@@ -105,14 +105,15 @@ func explainJSON(err error, s *scanner, start int64, section string) error {
 		}
 		return malformed(fmt.Sprintf("%s at byte %d%s", cause, start+syntax.ByteOffset+1, inside))
 	}
+	where := fmt.Sprintf(" before byte %d", start+decoded+1)
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
-		inside = fmt.Sprintf(" at byte %d%s", start+semantic.ByteOffset+1, inside)
+		where = fmt.Sprintf(" at byte %d", start+semantic.ByteOffset+1)
 	}
 	cause := "a value of the wrong type"
 	if errors.Is(err, addr.ErrSyntax) {
 		cause = "an entry without a valid address"
 	}
-	return malformed("The file has " + cause + inside)
+	return malformed("The file has " + cause + where + inside)
 }
 
 func malformed(cause string) error {

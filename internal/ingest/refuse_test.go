@@ -102,10 +102,11 @@ func TestDamagedFilesSayWhereAndQuoteNoValue(t *testing.T) {
 		"cut off":            {start + `{"address":"CANARY`, fault.Truncated, "The file is cut off: it ends at byte 63 (line 2), inside \"resource_changes\". Write it again with `terraform show -json tfplan > plan.json`, and upload the whole file."},
 		"cut gzip":           {zipped(t, emptyPlan)[:30], fault.Truncated, "The gzip file is cut off or damaged (unexpected EOF). Make it again with `terraform show -json tfplan | gzip > plan.json.gz`."},
 		"broken":             {start + `{"address":CANARY}]}`, fault.Malformed, `The JSON is broken at byte 57, inside "resource_changes".` + writeAgain},
+		"comma at the end":   {`{"planned_values":{},}`, fault.Malformed, "The JSON is broken at byte 21." + writeAgain},
 		"closed too early":   {emptyPlan + `,"resource_changes":[]}`, fault.Malformed, "The JSON is broken at byte 44, where it closes before its last member." + writeAgain},
 		"Latin-1":            {start + "{\"address\":\"caf\xe9\"}]}", fault.Malformed, `The text is neither UTF-8 nor UTF-16 at byte 61, inside "resource_changes".` + writeAgain},
 		"wrong type":         {start + `{"address":["CANARY"]}]}`, fault.Malformed, `The file has a value of the wrong type at byte 57, inside "resource_changes".` + writeAgain},
-		"bad address":        {start + `{"address":"CANARY"}]}`, fault.Malformed, `The file has an entry without a valid address, inside "resource_changes".` + writeAgain},
+		"bad address":        {start + `{"address":"CANARY"}]}`, fault.Malformed, `The file has an entry without a valid address before byte 66, inside "resource_changes".` + writeAgain},
 		"bad version 3 name": {`{"version":3,"serial":1,"modules":[{"resources":{"CANARY":{}}}]}`, fault.Malformed, "The state has a resource without a valid address. Run `terraform state pull > state.json`, and upload it unedited."},
 	} {
 		t.Run(name, func(t *testing.T) {
