@@ -51,7 +51,10 @@ func (f *finder) failedChecks(failure *Finding) {
 	})
 	var all words.Text
 	for _, c := range failed[:min(len(failed), mostListed)] {
-		line := words.Say("A check on {} failed. {}", words.Code(c.Address), strings.Join(c.Problems, " "))
+		line := words.Say("A check on {} failed.", words.Code(c.Address))
+		if problems := strings.TrimSpace(strings.Join(c.Problems, " ")); problems != "" {
+			line = line.Then("{}", problems)
+		}
 		if all = all.Then("{}", line); failure != nil {
 			failure.Evidence = append(failure.Evidence, line)
 		}
