@@ -81,9 +81,13 @@ func distinctive(secret string) bool {
 }
 
 // isWord reports whether a secret could be an ordinary word, such as "postgres".
+// Capitals here and there are the sign of a generated password.
 func isWord(secret string) bool {
 	const longestWord = 13
-	return len(secret) <= longestWord && !strings.ContainsFunc(secret, func(r rune) bool { return r > 'z' || !isLetter(byte(r)) })
+	if secret == "" || len(secret) > longestWord || strings.ContainsFunc(secret, func(r rune) bool { return r > 'z' || !isLetter(byte(r)) }) {
+		return false
+	}
+	return secret[1:] == strings.ToLower(secret[1:]) || secret == strings.ToUpper(secret)
 }
 
 // spans finds the known secrets in text. Ordinary words and short numbers count

@@ -35,6 +35,7 @@ func TestCopies(t *testing.T) {
 		"overlapping":               {`["abc-123-x","123-x-def"]`, `"abc-123-x-def"`, `"(hidden#1)"`},
 		"long number":               {`12345678`, `[12345678,123456789]`, `["(hidden#1)",123456789]`},
 		"word standing alone":       {`"sunshine"`, `"sunshine sunshines"`, `"(hidden#1) sunshines"`},
+		"random letters":            {`"xKqPzLmNbV"`, `{"axKqPzLmNbV":1}`, `{"a(hidden#1)":1}`},
 		"word as a key":             {`"postgres"`, `{"postgres":1}`, `{"postgres":1}`},
 		"short and mixed":           {`"a1b2"`, `["a1b2","i-a1b2c3"]`, `["(hidden#1)","i-a1b2c3"]`},
 		"one digit":                 {`"1"`, `["1",1,"10.0.0.1"]`, `["1",1,"10.0.0.1"]`},
