@@ -28,5 +28,5 @@ func (s *Server) health(w http.ResponseWriter, r *http.Request) error {
 	if err := s.store.Ping(r.Context()); err != nil {
 		return err
 	}
-	return write(w, http.StatusOK, "text/plain; charset=utf-8", []byte("ok\n"))
+	return write(w, http.StatusOK, plainText, []byte("ok\n"))
 }

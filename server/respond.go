@@ -17,6 +17,8 @@ import (
 	"github.com/keyshift/keyshift/views"
 )
 
+const plainText = "text/plain; charset=utf-8"
+
 // handler answers a request, or returns why it cannot.
 type handler func(http.ResponseWriter, *http.Request) error
 

@@ -58,6 +58,8 @@ func (s *Server) routes() chi.Router {
 	r.Post("/uploads", s.handle(s.uploadFromForm))
 	r.Get("/u/{id}", s.withUpload(findingsPage))
 	r.Get("/u/{id}/attachments", s.withUpload(attachmentsPage))
+	r.Get("/u/{id}/graph", s.withUpload(graphPage))
+	r.Get("/u/{id}/graph.{format}", s.withUpload(graphExport))
 	r.Get("/u/{id}/changes", s.withUpload(changesPage))
 	r.Post("/u/{id}/delete", s.handle(s.deleteFromForm))
 
@@ -65,6 +67,7 @@ func (s *Server) routes() chi.Router {
 	r.Get("/api/v1/uploads", s.handle(s.uploadList))
 	r.Get("/api/v1/uploads/{id}", s.withUpload(uploadReport))
 	r.Get("/api/v1/uploads/{id}/document", s.withUpload(uploadDocument))
+	r.Get("/api/v1/uploads/{id}/links", s.withUpload(uploadLinks))
 	r.Delete("/api/v1/uploads/{id}", s.handle(s.uploadDelete))
 	return r
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/keyshift/keyshift/internal/attach"
 	"github.com/keyshift/keyshift/internal/document"
+	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/views"
 )
 
@@ -20,6 +21,9 @@ func uploadDocument(w http.ResponseWriter, _ *http.Request, u views.Upload) erro
 }
 
 func findingsPage(w http.ResponseWriter, r *http.Request, u views.Upload) error {
+	if u.Kind == snapshot.State {
+		return writePage(w, r, http.StatusOK, views.Inventory(u, u.Analysis.Snapshot.Inventory()))
+	}
 	page, err := pageNumber(r)
 	if err != nil {
 		return err

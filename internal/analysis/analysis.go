@@ -10,6 +10,8 @@ import (
 	"github.com/keyshift/keyshift/internal/attach"
 	"github.com/keyshift/keyshift/internal/changes"
 	"github.com/keyshift/keyshift/internal/findings"
+	"github.com/keyshift/keyshift/internal/graph"
+	"github.com/keyshift/keyshift/internal/group"
 	"github.com/keyshift/keyshift/internal/ingest"
 	"github.com/keyshift/keyshift/internal/links"
 	"github.com/keyshift/keyshift/internal/redact"
@@ -39,6 +41,7 @@ type Analysis struct {
 	// These are computed on first use.
 	Boards  func() []*attach.Board
 	Changes func() *changes.Index
+	Graph   func() *graph.Graph
 	Owners  func() search.Owners
 }
 
@@ -49,6 +52,9 @@ func Of(s *snapshot.Snapshot) *Analysis {
 	a.Result = findings.Find(s, a.Links, a.Attachments)
 	a.Boards = sync.OnceValue(a.Attachments.Boards)
 	a.Changes = sync.OnceValue(func() *changes.Index { return changes.NewIndex(s, a.Links) })
+	a.Graph = sync.OnceValue(func() *graph.Graph {
+		return graph.New(s, a.Links, a.Attachments, group.Map(a.Findings, func(f *findings.Finding) []*snapshot.Instance { return f.Instances }))
+	})
 	a.Owners = sync.OnceValue(func() search.Owners { return search.OwnersOf(s) })
 	return a
 }

@@ -1,10 +1,12 @@
 // Script only adds to pages that work without it.
 import { enableCopying } from './copy.js';
+import { enableGraph } from './graph.js';
 import { enableHighlighting } from './highlight.js';
 import { enableMenus } from './menus.js';
 import { enableUploading } from './upload.js';
 
 enableCopying();
+enableGraph();
 enableHighlighting();
 enableMenus();
 enableUploading();

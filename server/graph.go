@@ -1,0 +1,109 @@
+package server
+
+import (
+	"bytes"
+	"net/http"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/keyshift/keyshift/internal/fault"
+	"github.com/keyshift/keyshift/internal/graph"
+	"github.com/keyshift/keyshift/internal/group"
+	"github.com/keyshift/keyshift/internal/links"
+	"github.com/keyshift/keyshift/internal/render"
+	"github.com/keyshift/keyshift/internal/search"
+	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/views"
+)
+
+// graphView draws what the URL asks for.
+func graphView(r *http.Request, u views.Upload) (v views.GraphView, err error) {
+	const defaultDepth, deepest, mostFolds = 1, 5, 100
+	q := r.URL.Query()
+	v.Query = views.GraphQuery{
+		Sides: graph.Sides(q.Get("side")), Select: q.Get("select"), Focus: q.Get("focus"), Search: q.Get("q"),
+		Module: q.Get("module"), Open: group.First(q["open"], mostFolds),
+	}
+	switch v.Query.Sides {
+	case "both":
+		v.Query.Sides = graph.Both
+	case graph.Both, graph.Before, graph.After:
+	default:
+		return v, fault.New(fault.Invalid, "`side` must be before, after or both.")
+	}
+	if v.Query.Depth, err = number(r, "depth", defaultDepth, deepest); err != nil {
+		return v, err
+	}
+	o := graph.Options{Sides: v.Query.Sides, Depth: v.Query.Depth, Module: v.Query.Module, Open: v.Query.Open}
+	for id, into := range map[*string]**snapshot.Instance{&v.Query.Select: &o.Select, &v.Query.Focus: &o.Focus} {
+		if *id != "" {
+			if *into, err = instanceOf(u, *id); err != nil {
+				return v, err
+			}
+		}
+	}
+	if v.Query.Search != "" {
+		v.Hits = search.For(v.Query.Search).All(u.Analysis.Snapshot.Instances)
+		o.Found = group.Map(v.Hits, func(h search.Hit) *snapshot.Instance { return h.In })
+		if o.Select == nil && len(v.Hits) > 0 && (len(v.Hits) == 1 || v.Hits[0].Exact()) {
+			o.Select = v.Hits[0].In
+		}
+	}
+	v.Selected, v.Picture = o.Select, u.Analysis.Graph().Draw(o)
+	return v, nil
+}
+
+func graphPage(w http.ResponseWriter, r *http.Request, u views.Upload) error {
+	v, err := graphView(r, u)
+	if err != nil {
+		return err
+	}
+	return writePage(w, r, http.StatusOK, views.Graph(u, v))
+}
+
+func graphExport(w http.ResponseWriter, r *http.Request, u views.Upload) error {
+	v, err := graphView(r, u)
+	if err != nil {
+		return err
+	}
+	format := chi.URLParam(r, "format")
+	offerDownload(w, "graph."+format)
+	switch format {
+	case "dot":
+		return write(w, http.StatusOK, plainText, []byte(render.DOT(v.Picture)))
+	case "mmd":
+		return write(w, http.StatusOK, plainText, []byte(render.Mermaid(v.Picture)))
+	case "svg":
+		var body bytes.Buffer
+		if err := views.StandaloneGraph(v.Picture).Render(r.Context(), &body); err != nil {
+			return err
+		}
+		w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; sandbox")
+		return write(w, http.StatusOK, "image/svg+xml", body.Bytes())
+	default:
+		return fault.New(fault.NotFound, "The graph is exported as graph.svg, graph.dot or graph.mmd.")
+	}
+}
+
+func uploadLinks(w http.ResponseWriter, r *http.Request, u views.Upload) error {
+	side, valid := map[string]snapshot.Side{"": snapshot.After, "after": snapshot.After, "before": snapshot.Before}[r.URL.Query().Get("side")]
+	if !valid {
+		return fault.New(fault.Invalid, "`side` must be before or after.")
+	}
+	type link struct {
+		From      string      `json:"from"`
+		Attribute string      `json:"attribute"`
+		To        string      `json:"to"`
+		Basis     links.Basis `json:"basis"`
+		Rule      string      `json:"rule,omitempty"`
+	}
+	var all []link
+	for _, in := range u.Analysis.Snapshot.Instances {
+		for _, l := range u.Analysis.Links.All(in, side) {
+			if all = append(all, link{From: in.Address, Attribute: l.Attribute(), To: l.Target(), Basis: l.Basis}); l.Why != nil {
+				all[len(all)-1].Rule = l.Why.Rule
+			}
+		}
+	}
+	return writeJSON(w, http.StatusOK, map[string]any{"links": all})
+}

@@ -1,0 +1,54 @@
+/** @type {AbortController | undefined} */
+let running;
+
+/**
+ * Loads a page in the background, and takes over its [data-swap] parts. A newer
+ * call cancels an older one, and a failure becomes an ordinary navigation.
+ * @param {string} url
+ * @param {'push' | 'replace' | 'none'} entry What happens to the browser's history.
+ * @returns {Promise<boolean>} Whether the page now shows that URL.
+ */
+export async function swap(url, entry) {
+  running?.abort();
+  const { signal } = (running = new AbortController());
+  try {
+    const response = await fetch(url, { signal });
+    if (!response.ok) throw new Error(response.statusText);
+    const page = new DOMParser().parseFromString(await response.text(), 'text/html');
+    for (const part of document.querySelectorAll('[data-swap]')) {
+      const next = page.getElementById(part.id);
+      part.replaceChildren(...(next?.childNodes ?? []));
+      part.toggleAttribute('hidden', next?.hasAttribute('hidden') ?? true);
+    }
+    if (entry === 'push') history.pushState(null, '', url);
+    if (entry === 'replace') history.replaceState(null, '', url);
+    return true;
+  } catch {
+    if (!signal.aborted) location.assign(url);
+    return false;
+  }
+}
+
+/**
+ * Returns the URL that a form would open, without its empty fields.
+ * @param {HTMLFormElement} form
+ * @returns {string}
+ */
+export function urlOf(form) {
+  const url = new URL(form.getAttribute('action') ?? '', location.href);
+  for (const [name, value] of new FormData(form)) if (value !== '') url.searchParams.append(name, String(value));
+  return url.href;
+}
+
+/**
+ * Returns a function that calls `action` once calls to it have paused.
+ * @param {() => void} action
+ * @returns {() => void}
+ */
+export function whenTypingPauses(action) {
+  let timer = 0;
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(action, 180);
+  };
+}
