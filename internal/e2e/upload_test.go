@@ -6,6 +6,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 
 	"github.com/keyshift/keyshift/internal/testkit"
@@ -53,6 +54,16 @@ func TestPasteIntoTheBox(t *testing.T) {
 	call(b, input.InsertText, input.InsertTextParams{Text: string(testkit.File(t, "secrets/before.state.json"))})
 	b.click("form[data-upload] details:has(textarea) button")
 	assert.Contains(t, b.text("header .counts"), "State with")
+}
+
+func TestWrongTextInTheBoxShowsItsMessage(t *testing.T) {
+	b := newTab(t)
+	b.tolerate("status of 400")
+	b.open("/")
+	b.click("form[data-upload] details:has(textarea) summary")
+	b.typeInto("form[data-upload] textarea", `{"a": 1}`)
+	b.press(kb.Tab + kb.Enter)
+	assert.Contains(t, b.text(".problem[role=alert]"), "neither a plan nor a state")
 }
 
 func TestDropAFileAnywhere(t *testing.T) {
