@@ -62,7 +62,7 @@ func checkFiles(t *testing.T, paths []string) {
 			p := a.Graph().Draw(graph.Options{})
 			require.Empty(t, p.Notice)
 			checkPicture(t, a, p)
-			assert.True(t, p.Width <= 1330/0.75 && p.Height <= 660/0.75, "the first view is %d × %d", p.Width, p.Height)
+			assert.True(t, p.Width*3/4 <= 1330 && p.Height*3/4 <= 660, "the first view is %d × %d", p.Width, p.Height)
 			assert.Equal(t, p, testkit.Analyze(t, content).Graph().Draw(graph.Options{}))
 			checkPicture(t, a, a.Graph().Draw(graph.Options{Open: folds(p), Sides: graph.After}))
 		})
