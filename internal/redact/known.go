@@ -26,21 +26,23 @@ var (
 // known is the set of secrets whose copies are hidden. Finding them in a string
 // takes time in proportion to the string, however many there are.
 type known struct {
-	whole   map[string]bool
+	added   map[string]bool  // the secrets themselves
+	whole   map[string]bool  // every spelling of them
 	lengths map[string][]int // of the secrets with a given start, longest first
 	starts  [1 << 16]bool    // a filter in front of lengths
 	seed    maphash.Seed
 }
 
 func newKnown() *known {
-	return &known{whole: map[string]bool{}, lengths: map[string][]int{}, seed: maphash.MakeSeed()}
+	return &known{added: map[string]bool{}, whole: map[string]bool{}, lengths: map[string][]int{}, seed: maphash.MakeSeed()}
 }
 
 // add learns a secret, and the spellings it takes in JSON, URLs and base64.
 func (k *known) add(secret string) {
-	if k.whole[secret] || !distinctive(secret) {
+	if k.added[secret] || !distinctive(secret) {
 		return
 	}
+	k.added[secret] = true
 	if strings.Contains(secret, "\n") {
 		// Indenting a key or a certificate for YAML keeps only its lines whole.
 		for line := range strings.Lines(secret) {
