@@ -10,6 +10,7 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 
 	"github.com/keyshift/keyshift/internal/fault"
+	"github.com/keyshift/keyshift/internal/findings"
 	"github.com/keyshift/keyshift/internal/ingest"
 	"github.com/keyshift/keyshift/store"
 )
@@ -61,6 +62,9 @@ func (s *Server) routes() chi.Router {
 	r.Get("/u/{id}/graph", s.withUpload(graphPage))
 	r.Get("/u/{id}/graph.{format}", s.withUpload(graphExport))
 	r.Get("/u/{id}/changes", s.withUpload(changesPage))
+	r.Get("/u/{id}/report.md", s.withUpload(s.markdownReport))
+	r.Get("/u/{id}/moved.tf", s.withUpload(remedyFile("moved.tf", func(f *findings.Finding) string { return f.MovedHCL })))
+	r.Get("/u/{id}/move.sh", s.withUpload(remedyFile("move.sh", func(f *findings.Finding) string { return f.Script })))
 	r.Post("/u/{id}/delete", s.handle(s.deleteFromForm))
 
 	r.Post("/api/v1/uploads", s.handle(s.uploadCreate))

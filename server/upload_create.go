@@ -117,7 +117,7 @@ func (s *Server) readFile(r *http.Request) (snap *snapshot.Snapshot, name string
 func nextFile(form *multipart.Reader) (*multipart.Part, io.Reader, error) {
 	for {
 		part, err := form.NextPart()
-		if err == io.EOF { //nolint:errorlint // A wrapped EOF means that the form is cut off.
+		if err == io.EOF { // A wrapped EOF means that the form is cut off.
 			return nil, nil, nil
 		}
 		if err != nil {

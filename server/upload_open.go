@@ -15,8 +15,11 @@ import (
 	"github.com/keyshift/keyshift/views"
 )
 
+// uploadHandler answers a request about one upload.
+type uploadHandler func(http.ResponseWriter, *http.Request, views.Upload) error
+
 // withUpload opens the upload that the route names.
-func (s *Server) withUpload(h func(http.ResponseWriter, *http.Request, views.Upload) error) http.HandlerFunc {
+func (s *Server) withUpload(h uploadHandler) http.HandlerFunc {
 	return s.handle(func(w http.ResponseWriter, r *http.Request) error {
 		u, err := s.open(r.Context(), chi.URLParam(r, "id"))
 		if err != nil {

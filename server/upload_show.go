@@ -2,9 +2,14 @@ package server
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/keyshift/keyshift/internal/attach"
 	"github.com/keyshift/keyshift/internal/document"
+	"github.com/keyshift/keyshift/internal/fault"
+	"github.com/keyshift/keyshift/internal/findings"
+	"github.com/keyshift/keyshift/internal/group"
+	"github.com/keyshift/keyshift/internal/render"
 	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/views"
 )
@@ -43,4 +48,22 @@ func attachmentsPage(w http.ResponseWriter, r *http.Request, u views.Upload) err
 		page = attach.Paginate(u.Analysis.Boards(), number, all)
 	}
 	return writePage(w, r, http.StatusOK, views.Attachments(u, page, number, all))
+}
+
+func (s *Server) markdownReport(w http.ResponseWriter, r *http.Request, u views.Upload) error {
+	offerDownload(w, "report.md")
+	comment := render.Markdown(render.Entry{Title: u.Title, URL: s.absolute(r, "/u/"+u.ID), Analysis: u.Analysis})
+	return write(w, http.StatusOK, plainText, []byte(comment))
+}
+
+// remedyFile serves the code that an upload's findings offer.
+func remedyFile(name string, content func(*findings.Finding) string) uploadHandler {
+	return func(w http.ResponseWriter, _ *http.Request, u views.Upload) error {
+		text := strings.Join(group.Map(u.Analysis.Findings, content), "")
+		if text == "" {
+			return fault.New(fault.NotFound, "No finding of this upload offers %s. The Refactor tab writes such files for any resource.", name)
+		}
+		offerDownload(w, name)
+		return write(w, http.StatusOK, plainText, []byte(text))
+	}
 }

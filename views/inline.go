@@ -50,3 +50,12 @@ func writeRedacted(b *strings.Builder, text string) {
 		}
 	}
 }
+
+// opening returns as much of a file as a page should carry.
+func opening(text string) string {
+	const longest = 24 << 10
+	if len(text) <= longest {
+		return text
+	}
+	return text[:strings.LastIndexByte(text[:longest], '\n')+1] + "… Copy or download to get all of it."
+}

@@ -9,7 +9,7 @@ import (
 
 type explainCommand struct {
 	File   string `arg:"" help:"A plan or state as JSON, or - for standard input."`
-	Format string `enum:"text,json" default:"text" help:"One of: ${enum}."`
+	Format string `enum:"text,json,markdown" default:"text" help:"One of: ${enum}."`
 	gate
 	sizeLimit
 }
@@ -23,6 +23,8 @@ func (cmd *explainCommand) Run(c *console) error {
 	switch cmd.Format {
 	case "json":
 		err = render.JSON(c.out, a.Report(""))
+	case "markdown":
+		_, err = io.WriteString(c.out, render.Markdown(render.Entry{Analysis: a}))
 	default:
 		_, err = io.WriteString(c.out, render.Text(a))
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/keyshift/keyshift/internal/redact"
 	"github.com/keyshift/keyshift/internal/search"
 	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/twins"
 )
 
 // Read returns the redacted, indexed snapshot of a plan or state of at most limit bytes.
@@ -35,6 +36,7 @@ type Analysis struct {
 	Snapshot    *snapshot.Snapshot
 	Summary     snapshot.Summary
 	Links       *links.Set
+	Twins       twins.Result
 	Attachments attach.Set
 	findings.Result
 
@@ -48,8 +50,9 @@ type Analysis struct {
 // Of analyses a snapshot.
 func Of(s *snapshot.Snapshot) *Analysis {
 	a := &Analysis{Snapshot: s, Summary: s.Summary(), Links: links.Build(s)}
-	a.Attachments = attach.Build(s, a.Links, nil)
-	a.Result = findings.Find(s, a.Links, a.Attachments)
+	a.Twins = twins.Match(s, a.Links)
+	a.Attachments = attach.Build(s, a.Links, a.Twins.Next)
+	a.Result = findings.Find(s, a.Links, a.Attachments, a.Twins)
 	a.Boards = sync.OnceValue(a.Attachments.Boards)
 	a.Changes = sync.OnceValue(func() *changes.Index { return changes.NewIndex(s, a.Links) })
 	a.Graph = sync.OnceValue(func() *graph.Graph {

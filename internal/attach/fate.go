@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/keyshift/keyshift/internal/catalog"
+	"github.com/keyshift/keyshift/internal/group"
 	"github.com/keyshift/keyshift/internal/links"
 	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/internal/value"
@@ -119,6 +120,10 @@ func sameHost(old, next End, twins map[*snapshot.Instance]*snapshot.Instance) bo
 // leaves reports whether it is certain that the next host is not the old one.
 // A host that keeps its id cannot be one whose id is unknown, even unnamed.
 func leaves(old, next End) bool {
+	if l := next.Link; l != nil && l.Why != nil && old.In != nil && old.In.Stays() && l.Block() != old.In.Resource.Block &&
+		l.Block().Type == old.In.Addr.Type && group.All(l.Block().Resources[0].Instances, func(in *snapshot.Instance) bool { return in.Managed() && !in.Stays() }) {
+		return true // The references lead to another resource, all of which is new.
+	}
 	if next.Untold() {
 		return next.Link != nil && next.Link.Why.Pending && old.In != nil && old.In.Stays() && catalog.Of(next.Link.Block().Type).Class == catalog.Of(old.In.Addr.Type).Class
 	}

@@ -119,7 +119,7 @@ func TestWhatIsNoMove(t *testing.T) {
 func TestWhatThePlanCannotTell(t *testing.T) {
 	both := []string{"data[0] on node[0] untold", "data[1] on node[1] untold"}
 	checkFates(t, map[string]fateCase{
-		"hosts that are paired by key alone": {both, func(p *testkit.Plan) {
+		"hosts paired by key in another resource, which alone makes the move certain": {[]string{"data[0] on node[0] moved to green[0]", "data[1] on node[1] moved to green[1]"}, func(p *testkit.Plan) {
 			keepNodes(p, 2)
 			keepVolumes(p, 2)
 			for i := range 2 {

@@ -23,9 +23,12 @@ type Example struct {
 // All lists the examples in the order shown.
 var All = []Example{
 	{"example-volumes", "Storage cluster: 3 → 6 nodes", "Six disks in use leave their nodes, and the plan never says so.", "volumes-wraparound/change.plan.json"},
+	{"example-shift", "One shard leaves a list", "You remove catalog. The volume that is destroyed holds users.", "silent-shift/change.plan.json"},
+	{"example-rekeyed", "From count to for_each", "Thirty objects are destroyed for want of moved blocks. Here they are.", "volumes-wraparound/for-each.plan.json"},
 	{"example-azure", "Azure: a third VM", "One more VM, and two data disks change hands.", "azure-disks/change.plan.json"},
-	{"example-modules", "Search nodes in modules: 3 → 5", "Disks in one module go round a ring of nodes in another.", "modules-ring/change.plan.json"},
-	{"example-fixed", "Storage cluster, keyed by node and device", "The same growth with for_each and moved: nothing moves.", "volumes-wraparound/for-each-moved.plan.json"},
+	{"example-subnets", "More subnets", "The new keys replace the old ones instead of joining them.", "subnets-key-swap/change.plan.json"},
+	{"example-state", "A state with eight agents", "Find one by its IP, and remove just that one.", "remove-one-node/before.tfstate"},
+	{"example-fixed", "Storage cluster, keyed by node and device", "", "volumes-wraparound/for-each-moved.plan.json"},
 }
 
 // Find returns the example with that id.

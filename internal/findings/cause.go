@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/keyshift/keyshift/internal/attach"
+	"github.com/keyshift/keyshift/internal/group"
 	"github.com/keyshift/keyshift/internal/links"
 	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/internal/words"
@@ -71,7 +72,7 @@ func (c cause) signature(a *attach.Attachment) string {
 
 func (c cause) say(moves []*attach.Attachment) words.Text {
 	first := moves[0]
-	makers := distinct(moves, func(a *attach.Attachment) string { return blockOf(a.Via) })
+	makers := group.Distinct(moves, func(a *attach.Attachment) string { return blockOf(a.Via) })
 	n, who := len(makers), words.Each(words.Code, makers, 2)
 	picked, before, after := hostNoun(first), c.rules[snapshot.Before], c.rules[snapshot.After]
 	if c.byObject {

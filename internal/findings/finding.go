@@ -9,8 +9,10 @@ import (
 	"slices"
 
 	"github.com/keyshift/keyshift/internal/attach"
+	"github.com/keyshift/keyshift/internal/group"
 	"github.com/keyshift/keyshift/internal/links"
 	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/twins"
 	"github.com/keyshift/keyshift/internal/words"
 )
 
@@ -19,9 +21,14 @@ type Kind string
 
 // The kinds.
 const (
-	Rewired    Kind = "rewired"
-	Reslotted  Kind = "reslotted"
-	Incomplete Kind = "incomplete"
+	Rewired      Kind = "rewired"
+	Reslotted    Kind = "reslotted"
+	Shift        Kind = "shift"
+	Rekeyed      Kind = "rekeyed"
+	KeysReplaced Kind = "keys-replaced"
+	ScaleDown    Kind = "scale-down"
+	Conflict     Kind = "conflict"
+	Incomplete   Kind = "incomplete"
 )
 
 // Severity is how much harm is at stake.
@@ -65,9 +72,16 @@ type Finding struct {
 	Evidence    []words.Text `json:"evidence"`
 	Remedy      words.Text   `json:"remedy"`
 	Pairs       []Pair       `json:"pairs"`
+	KnockOn     []Effect     `json:"knock_on,omitempty"`
+	MovedHCL    string       `json:"moved_hcl,omitempty"`
+	Script      string       `json:"script,omitempty"` // for sh, where moved blocks cannot be used
+	Candidates  []Candidates `json:"candidates,omitempty"`
+	Refactor    []string     `json:"refactor,omitempty"` // the resource or module call to key anew, if that is a cure
 
 	Board     *attach.Board        `json:"-"` // the picture, for findings about attachments
+	Slide     *Slide               `json:"-"` // the picture, for findings about lists and keys
 	Instances []*snapshot.Instance `json:"-"` // all that it hits
+	knockOn   []*snapshot.Instance
 	harm      harm
 }
 
@@ -99,19 +113,38 @@ type finder struct {
 	snap        *snapshot.Snapshot
 	links       *links.Set
 	attachments attach.Set
-	byMaker     map[maker]*attach.Set // memo of madeLike
+	byMaker     map[maker]*attach.Set                       // memo of madeLike
+	partners    map[*snapshot.Instance][]*snapshot.Instance // memo of neighbours
+	siblings    []snapshot.Siblings                         // of the blocks in which anything changes
+	explained   map[*snapshot.Instance]bool                 // what happens to these has a finding
+	clashing    map[*attach.Attachment]bool
 	Result
 }
 
 // Find examines a plan, and returns its findings with the most harmful first. A state has none.
-func Find(s *snapshot.Snapshot, l *links.Set, a attach.Set) Result {
-	f := &finder{snap: s, links: l, attachments: a}
+func Find(s *snapshot.Snapshot, l *links.Set, a attach.Set, rekeyed twins.Result) Result {
+	f := &finder{snap: s, links: l, attachments: a, explained: map[*snapshot.Instance]bool{}, clashing: map[*attach.Attachment]bool{}}
 	if s.Kind == snapshot.State {
 		return f.Result
 	}
+	for _, b := range s.Blocks {
+		if slices.ContainsFunc(b.Instances(), func(in *snapshot.Instance) bool { return in.Exists(snapshot.Before) && in.Action != snapshot.NoOp }) {
+			f.siblings = append(f.siblings, b.Siblings()...)
+		}
+	}
+	// The order matters: each step leaves alone what an earlier one has explained.
 	f.incomplete()
+	f.slotConflicts()
+	f.zoneConflicts()
+	f.rangeConflicts()
 	f.rewired()
 	f.reslotted()
+	f.rekeyed(rekeyed)
+	f.shifts()
+	f.inlineShifts()
+	f.keysReplaced()
+	f.scaleDown()
+	f.dataLoss()
 	f.untold()
 	f.unrecognized()
 	first := func(x *Finding) int { return int(x.harm / unseen) }
@@ -122,40 +155,9 @@ func Find(s *snapshot.Snapshot, l *links.Set, a attach.Set) Result {
 	return f.Result
 }
 
-func (f *finder) add(finding *Finding) { f.Findings = append(f.Findings, finding) }
-
-// groupBy splits items by key, keeping the order in which keys first appear.
-func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
-	var groups [][]T
-	index := map[K]int{}
-	for _, item := range items {
-		k := key(item)
-		i, ok := index[k]
-		if !ok {
-			i, index[k], groups = len(groups), len(groups), append(groups, nil)
-		}
-		groups[i] = append(groups[i], item)
-	}
-	return groups
-}
-
-// distinct returns each text that items give, once, in order.
-func distinct[T any](items []T, text func(T) string) []string {
-	var out []string
-	for _, group := range groupBy(items, text) {
-		out = append(out, text(group[0]))
-	}
-	return out
-}
-
-func where[T any](items []T, keep func(T) bool) []T {
-	var out []T
-	for _, item := range items {
-		if keep(item) {
-			out = append(out, item)
-		}
-	}
-	return out
+func (f *finder) add(finding *Finding) {
+	finding.KnockOn = effectsOf(group.Where(group.Unique(finding.knockOn), (*snapshot.Instance).Changes))
+	f.Findings = append(f.Findings, finding)
 }
 
 func addressOf(in *snapshot.Instance) string { return in.Address }
@@ -163,7 +165,8 @@ func addressOf(in *snapshot.Instance) string { return in.Address }
 func blockOf(in *snapshot.Instance) string { return in.Resource.Block.Address }
 
 // Checked says what a plan with no findings was checked for.
-const Checked = "Keyshift checked for volumes, addresses, interfaces, targets and subnets that change host or slot."
+const Checked = "Keyshift checked for objects that change host or slot, names and addresses that pass to a sibling, objects destroyed and created again " +
+	"under another address, keys that push others out, counts that shrink, and slots, zones or ranges that clash."
 
 // IsIncomplete reports whether the plan is known to leave something out.
 func (r Result) IsIncomplete() bool { return len(r.Findings) > 0 && r.Findings[0].Kind == Incomplete }

@@ -5,6 +5,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/keyshift/keyshift/internal/group"
 	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/internal/words"
 )
@@ -21,7 +22,7 @@ func (f *finder) incomplete() {
 	case len(s.Deferred) > 0:
 		out.Title = "This plan puts off " + words.Count(len(s.Deferred), "change")
 		out.Explanation = words.Say("{} cannot be planned until other changes are applied. What happens to {} is not in the counts, and was not checked.",
-			words.Each(words.Code, distinct(s.Deferred, addressOf), 3), words.Pick(len(s.Deferred), "it", "them"))
+			words.Each(words.Code, group.Distinct(s.Deferred, addressOf), 3), words.Pick(len(s.Deferred), "it", "them"))
 		out.Remedy = words.Say("After applying, plan again and upload that plan too.")
 	case s.ChangesMissing:
 		out.Title = "This file lacks the plan's list of changes"
@@ -46,7 +47,7 @@ func (f *finder) incomplete() {
 // failedChecks lists failures as evidence for a failed plan, or else as a note.
 func (f *finder) failedChecks(failure *Finding) {
 	const mostListed = 5
-	failed := where(f.snap.Checks, func(c snapshot.Check) bool {
+	failed := group.Where(f.snap.Checks, func(c snapshot.Check) bool {
 		return c.Status == tfjson.CheckStatusFail || c.Status == tfjson.CheckStatusError
 	})
 	var all words.Text
@@ -66,18 +67,13 @@ func (f *finder) failedChecks(failure *Finding) {
 
 // unrecognized warns of actions that a later Terraform or another tool wrote.
 func (f *finder) unrecognized() {
-	odd := where(f.snap.Instances, func(in *snapshot.Instance) bool { return in.Action == snapshot.Unrecognized })
+	odd := group.Where(f.snap.Instances, func(in *snapshot.Instance) bool { return in.Action == snapshot.Unrecognized })
 	if len(odd) > 0 {
 		f.Notes = append(f.Notes, Note{
 			Warning, words.Count(len(odd), "instance") + words.Pick(len(odd), " has", " have") + " an action that Keyshift does not know",
-			words.Say("What happens to {} is not in the counts, and was not checked.", words.Each(words.Code, distinct(odd, addressOf), 3)),
+			words.Say("What happens to {} is not in the counts, and was not checked.", words.Each(words.Code, group.Distinct(odd, addressOf), 3)),
 		})
 	}
 }
 
-func (f *finder) command(arguments string) string {
-	if f.snap.OpenTofu {
-		return "tofu " + arguments
-	}
-	return "terraform " + arguments
-}
+func (f *finder) command(arguments string) string { return f.snap.Program() + " " + arguments }

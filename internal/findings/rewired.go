@@ -7,6 +7,7 @@ import (
 
 	"github.com/keyshift/keyshift/internal/attach"
 	"github.com/keyshift/keyshift/internal/catalog"
+	"github.com/keyshift/keyshift/internal/group"
 	"github.com/keyshift/keyshift/internal/links"
 	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/internal/words"
@@ -14,7 +15,7 @@ import (
 
 // withFate returns the present attachments that meet a fate, by the block that makes them.
 func (f *finder) withFate(fate attach.Fate) [][]*attach.Attachment {
-	return groupBy(where(f.attachments[snapshot.Before], func(a *attach.Attachment) bool { return a.Fate == fate }), makerOf)
+	return group.By(group.Where(f.attachments[snapshot.Before], func(a *attach.Attachment) bool { return a.Fate == fate }), makerOf)
 }
 
 // maker is a block, in one of its roles.
@@ -64,12 +65,12 @@ func (f *finder) rewired() {
 	for _, moves := range f.withFate(attach.Moved) {
 		all = append(all, caused{moves, causeOf(moves, f.madeLike(moves))})
 	}
-	for _, group := range groupBy(all, func(c caused) string { return c.cause.signature(c.moves[0]) }) {
+	for _, same := range group.By(all, func(c caused) string { return c.cause.signature(c.moves[0]) }) {
 		var moves []*attach.Attachment
-		for _, c := range group {
+		for _, c := range same {
 			moves = append(moves, c.moves...)
 		}
-		f.add(f.describeMoves(moves, group[0].cause))
+		f.add(f.describeMoves(moves, same[0].cause))
 	}
 }
 
@@ -90,16 +91,41 @@ func (f *finder) describeMoves(moves []*attach.Attachment, why cause) *Finding {
 		if l := a.Other.Host.Link; l != nil && l.Basis != links.Known {
 			pair.Basis = l.Basis
 		}
+		if !a.Other.Host.Firm() && a.Other.Host.In != nil { // Equal keys suggest the instance; only the resource is certain.
+			pair.To, pair.Basis = a.Other.Host.In.Resource.Address, links.Resource
+		}
 		out.Pairs = append(out.Pairs, pair)
 		out.hits(a, a.Other)
+	}
+	f.explainAll(out)
+	if first := moves[0]; first.Via.Addr.Key.IsIndex() && first.Via != first.Host.In {
+		out.Refactor = []string{first.Via.Resource.Address}
+	} else if object := first.Object.In; object != nil && object.Addr.Key.IsIndex() {
+		out.Refactor = []string{object.Resource.Address}
 	}
 	out.Evidence = inferenceOf(moves, host)
 	if slices.ContainsFunc(moves, func(a *attach.Attachment) bool { return a.Via.Before.Get("force_detach").Text() == "true" }) {
 		out.Evidence = append(out.Evidence, words.Say("{} is set, so a volume is pulled even while it is mounted.", words.Code("force_detach")))
 	}
-	out.Remedy = words.Say("If this is not what you mean, give each {} a {} of its own in a map, and key the resources by that map with {}. Add {} blocks, so that nothing is destroyed.",
-		objectNoun(moves[0]), host, words.Code("for_each"), words.Code("moved"))
+	out.Remedy = words.Say("If this is not what you mean, write down the {} of each {} in a map, and key the resources by that map with {}. Add {} blocks, so that nothing is destroyed.",
+		host, objectNoun(moves[0]), words.Code("for_each"), words.Code("moved"))
 	return out
+}
+
+// explainAll makes a finding about attachments the cause of what changes on their objects, and on the hosts that hold them inline.
+func (f *finder) explainAll(finding *Finding) {
+	for _, row := range finding.Board.Rows {
+		for _, a := range row.Held[snapshot.Before] {
+			if a.Fate != attach.Moved && a.Fate != attach.Reslotted {
+				continue
+			}
+			for _, in := range []*snapshot.Instance{a.Object.In, a.Via} {
+				if in != nil && (in != a.Host.In || in.Stays()) {
+					f.explained[in], finding.knockOn = true, append(finding.knockOn, in)
+				}
+			}
+		}
+	}
 }
 
 // hits records the instances that some attachments involve.
@@ -135,8 +161,8 @@ func consequence(moves []*attach.Attachment, board *attach.Board) words.Text {
 	var last loss
 	for _, row := range board.Rows {
 		l := loss{
-			lost:  len(where(row.Held[snapshot.Before], func(a *attach.Attachment) bool { return a.Fate == attach.Moved })),
-			empty: len(where(row.Held[snapshot.After], func(a *attach.Attachment) bool { return a.Fate == attach.New && a.StartsEmpty() })),
+			lost:  len(group.Where(row.Held[snapshot.Before], func(a *attach.Attachment) bool { return a.Fate == attach.Moved })),
+			empty: len(group.Where(row.Held[snapshot.After], func(a *attach.Attachment) bool { return a.Fate == attach.New && a.StartsEmpty() })),
 		}
 		if len(row.Held[snapshot.Before]) > 0 {
 			old++
@@ -156,16 +182,16 @@ func consequence(moves []*attach.Attachment, board *attach.Board) words.Text {
 		}
 		return words.Say("{} loses {}.", who, words.Few(last.lost, object))
 	}
-	const mostNamed = 2
+	const mostTold = 2
 	var text words.Text
-	for _, a := range moves[:min(len(moves), mostNamed)] {
+	for _, a := range moves[:min(len(moves), mostTold)] {
 		to := "a new " + host
-		if !a.Other.Host.Untold() {
+		if a.Other.Host.Firm() {
 			to = a.Other.Host.Called(snapshot.After)
 		}
 		text = text.Then("{} goes from {} to {}.", words.Strong(a.Object.Called(snapshot.Before)), a.Host.Called(snapshot.Before), to)
 	}
-	if more := len(moves) - mostNamed; more > 0 {
+	if more := len(moves) - mostTold; more > 0 {
 		text = text.Then("{} more {} likewise.", words.Capital(words.Small(more)), words.Pick(more, "moves", "move"))
 	}
 	return text
@@ -175,12 +201,12 @@ func consequence(moves []*attach.Attachment, board *attach.Board) words.Text {
 func inferenceOf(moves []*attach.Attachment, host string) []words.Text {
 	var out []words.Text
 	hosts := words.Plural(2, host)
-	inferred := where(moves, func(a *attach.Attachment) bool { return a.Other.Host.Inferred() })
+	inferred := group.Where(moves, func(a *attach.Attachment) bool { return a.Other.Host.Inferred() && a.Other.Host.Firm() })
 	if len(inferred) > 0 {
 		pairs := 0
-		groups := groupBy(inferred, func(a *attach.Attachment) *links.Evidence { return a.Other.Host.Link.Why })
-		for _, group := range groups {
-			pairs += group[0].Other.Host.Link.Why.Pairs
+		groups := group.By(inferred, func(a *attach.Attachment) *links.Evidence { return a.Other.Host.Link.Why })
+		for _, same := range groups {
+			pairs += same[0].Other.Host.Link.Why.Pairs
 		}
 		if rule := inferred[0].Other.Host.Link.Why.Rule; rule == links.OnlyCandidate {
 			out = append(out, words.Say("The new {} has no id yet. It is inferred, since no other {} that the expression can reach lacks an id.", host, host))
@@ -188,9 +214,9 @@ func inferenceOf(moves []*attach.Attachment, host string) []words.Text {
 			out = append(out, words.Say("The new {} have no id yet: their pairing is inferred from the {} that {} known.", hosts, words.Count(pairs, "pair"), words.Pick(pairs, "is", "are")))
 		}
 	}
-	if untold := where(moves, func(a *attach.Attachment) bool { return a.Other.Host.Untold() }); len(untold) > 0 {
+	if untold := group.Where(moves, func(a *attach.Attachment) bool { return !a.Other.Host.Firm() }); len(untold) > 0 {
 		out = append(out, words.Say("{} {} to a new instance of {}, since the present {} keep their ids and the value is unknown. The plan cannot tell which instance.",
-			words.Capital(words.Few(len(untold), objectNoun(untold[0]))), words.Pick(len(untold), "goes", "go"), words.Code(untold[0].Other.Host.Address()), hosts))
+			words.Capital(words.Few(len(untold), objectNoun(untold[0]))), words.Pick(len(untold), "goes", "go"), words.Code(untold[0].Other.Host.Link.Block().Address), hosts))
 	}
 	if len(out) == 0 {
 		out = append(out, words.Say("The plan holds the ids of both the old and the new {}: nothing is inferred.", hosts))
@@ -200,8 +226,8 @@ func inferenceOf(moves []*attach.Attachment, host string) []words.Text {
 
 // reslotted reports objects that stay on their host under another device name or LUN.
 func (f *finder) reslotted() {
-	all := slices.Concat(f.withFate(attach.Reslotted)...)
-	for _, moves := range groupBy(all, func(a *attach.Attachment) string { return a.Via.Addr.Local() }) {
+	all := group.Where(slices.Concat(f.withFate(attach.Reslotted)...), func(a *attach.Attachment) bool { return !f.clashing[a.Other] })
+	for _, moves := range group.By(all, func(a *attach.Attachment) string { return a.Via.Addr.Local() }) {
 		n, first := len(moves), moves[0]
 		slot := "device name"
 		if strings.HasPrefix(first.Slot, "LUN ") || strings.HasPrefix(first.Slot, "slot ") {
@@ -222,20 +248,23 @@ func (f *finder) reslotted() {
 			out.Pairs = append(out.Pairs, Pair{Object: a.Object.Address(), From: a.Slot, To: a.Other.Slot})
 			out.hits(a, a.Other)
 		}
+		if f.explainAll(out); first.Via.Addr.Key.IsIndex() && first.Via != first.Host.In {
+			out.Refactor = []string{first.Via.Resource.Address}
+		}
 		f.add(out)
 	}
 }
 
 // untold notes the attached objects that may or may not stay where they are.
 func (f *finder) untold() {
-	for _, group := range groupBy(slices.Concat(f.withFate(attach.Untold)...), func(a *attach.Attachment) string { return a.Via.Addr.Local() }) {
-		first := group[0]
+	for _, same := range group.By(slices.Concat(f.withFate(attach.Untold)...), func(a *attach.Attachment) string { return a.Via.Addr.Local() }) {
+		first := same[0]
 		detail := words.Say("The links of {} are unknown until apply, and the plan holds too few known pairs to work them out.", words.Code(blockOf(first.Via)))
 		if first.Other != nil && first.Other.Host.Link != nil {
 			detail = detail.Then("They point into {}.", words.Code(first.Other.Host.Link.Block().Address))
 		}
 		f.Notes = append(f.Notes, Note{
-			Warning, fmt.Sprintf("This plan cannot tell whether %s %s", words.Count(len(group), objectNoun(first)), words.Pick(len(group), "moves", "move")),
+			Warning, fmt.Sprintf("This plan cannot tell whether %s %s", words.Count(len(same), objectNoun(first)), words.Pick(len(same), "moves", "move")),
 			detail.Then("Read the expression, or apply the {} first with {} and upload the next plan.", words.Plural(2, hostNoun(first)), words.Code("-target")),
 		})
 	}

@@ -25,6 +25,11 @@ func Columns(kind findings.Kind) []Column {
 }
 
 var headings = map[findings.Kind][3]string{
-	findings.Rewired:   {"Object", "Now on", "After apply on"},
-	findings.Reslotted: {"Object", "Slot now", "Slot after apply"},
+	findings.Rewired:      {"Object", "Now on", "After apply on"},
+	findings.Reslotted:    {"Object", "Slot now", "Slot after apply"},
+	findings.Shift:        {"", "Has the values now", "Has them after apply"},
+	findings.Rekeyed:      {"", "Destroyed", "Created again as"},
+	findings.KeysReplaced: {"", "Destroyed", "In its place"},
+	findings.ScaleDown:    {"Destroyed"},
+	findings.Conflict:     {"", "This", "Clashes with"},
 }

@@ -49,6 +49,17 @@ func Extras(s snapshot.Summary) []string {
 	return out
 }
 
+// Effect spells the counts that are not zero.
+func Effect(c snapshot.Counts) string {
+	var parts []string
+	for i, n := range []int{c.Add, c.Change, c.Destroy} {
+		if n > 0 {
+			parts = append(parts, words.Number(n)+[]string{" to add", " to change", " to destroy"}[i])
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
 // printable keeps the user's text from steering a terminal or starting a line of its own.
 func printable(s string) string {
 	return strings.Map(func(r rune) rune {
@@ -104,12 +115,18 @@ func (l *lines) finding(f *findings.Finding) {
 	if more := len(f.Pairs) - mostPairs; more > 0 {
 		l.add("    and %s more; --format json lists them all", words.Number(more))
 	}
+	for _, e := range f.KnockOn[:min(len(f.KnockOn), mostPairs)] {
+		l.add("  With it: %s, %s", e.Resource, Effect(e.Counts))
+	}
 	l.add("  Remedy: %s", f.Remedy)
+	for line := range strings.Lines(f.MovedHCL + f.Script) {
+		l.add("    %s", strings.TrimSuffix(line, "\n"))
+	}
 }
 
 func pairLine(p findings.Pair) string {
 	switch {
-	case p.From == "":
+	case p.From == "" || p.To == "":
 		return p.Object
 	case p.Object == "" || p.Object == p.From:
 		return p.From + " -> " + p.To + BasisNote(p.Basis)

@@ -1,0 +1,149 @@
+package findings
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/keyshift/keyshift/internal/group"
+	"github.com/keyshift/keyshift/internal/links"
+	"github.com/keyshift/keyshift/internal/moves"
+	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/twins"
+	"github.com/keyshift/keyshift/internal/value"
+	"github.com/keyshift/keyshift/internal/words"
+)
+
+// Candidates is old and new instances that match equally well, so that no move can be offered.
+type Candidates struct {
+	From []string `json:"from"`
+	To   []string `json:"to"`
+}
+
+// rekeyed reports objects that are destroyed and created again under another
+// address. All are one finding: one file of moved blocks is missing.
+func (f *finder) rekeyed(found twins.Result) {
+	pairs := group.Where(found.Pairs, func(p twins.Pair) bool { return !f.explained[p.Old] })
+	if len(pairs)+len(found.Ties) == 0 {
+		return
+	}
+	out := &Finding{Kind: Rekeyed, Severity: Danger, harm: downtime}
+	var olds, news []*snapshot.Instance
+	var offered, scripted []moves.Move
+	var refused []twins.Pair
+	obstacle := ""
+	for _, p := range pairs {
+		olds, news = append(olds, p.Old), append(news, p.New)
+		if !movable(p) {
+			refused = append(refused, p)
+			continue
+		}
+		move, pair := moves.Move{From: p.Old.Address, To: p.New.Address}, Pair{Object: p.Old.Address, From: p.Old.Address, To: p.New.Address}
+		if p.Inferred {
+			pair.Basis = links.Inferred
+		}
+		if out.Pairs = append(out.Pairs, pair); moves.Obstacle(f.snap, p.Old.Addr.Module, p.New.Addr.Module) == "" {
+			offered = append(offered, move)
+		} else {
+			scripted, obstacle = append(scripted, move), moves.Obstacle(f.snap, p.Old.Addr.Module, p.New.Addr.Module)
+		}
+	}
+	drawn := group.Map(pairs, func(p twins.Pair) [2]*snapshot.Instance { return [2]*snapshot.Instance{p.Old, p.New} })
+	for _, t := range found.Ties {
+		olds, news = append(olds, t.Old...), append(news, t.New...)
+		out.Candidates = append(out.Candidates, Candidates{group.Map(t.Old, addressOf), group.Map(t.New, addressOf)})
+		for side, members := range [][]*snapshot.Instance{t.Old, t.New} {
+			for _, in := range members {
+				var alone [2]*snapshot.Instance
+				alone[side] = in
+				drawn = append(drawn, alone)
+			}
+		}
+	}
+	olds, news = group.Unique(olds), group.Unique(news)
+	for _, in := range slices.Concat(olds, news) {
+		f.explained[in], out.Instances = true, append(out.Instances, in)
+	}
+	for _, in := range news {
+		for _, l := range f.links.To(in, snapshot.After) {
+			if l.From.Exists(snapshot.Before) && !f.explained[l.From] {
+				f.explained[l.From], out.knockOn, out.Instances = true, append(out.knockOn, l.From), append(out.Instances, l.From)
+			}
+		}
+	}
+	n := min(len(olds), len(news))
+	out.Title = fmt.Sprintf("%s destroyed and created again under %s", words.Count(n, nounOf(olds))+words.Pick(n, " is", " are"), words.Pick(n, "another address", "other addresses"))
+	out.Explanation = howRekeyed(olds[0], news[0]).Then("{} takes a new address for a new object.", f.snap.Tool())
+	if lost := group.Where(olds, holdsData); len(lost) > 0 {
+		out.harm, out.Explanation = data, out.Explanation.Then("The data in {} is lost.", words.Strong(words.Count(len(lost), nounOf(lost))))
+	}
+	out.Slide = SlideOfPairs("", drawn, false)
+	out.MovedHCL, out.Script = moves.HCL(offered), moves.Script(moves.Sh, f.snap.Program(), moves.StateMv(scripted))
+	out.Evidence, out.Remedy = rekeyEvidence(pairs, refused, found.Ties), rekeyRemedy(len(offered), obstacle, len(found.Ties))
+	f.add(out)
+}
+
+// movable rules out the blocks that Terraform would reject or skip. With no key
+// at either end, a block moves the whole resource: it must be gone from the
+// configuration, and nothing may be at the destination.
+func movable(p twins.Pair) bool {
+	if value.HasPlaceholder(p.Old.Address + p.New.Address) {
+		return false
+	}
+	if !p.Old.Addr.Key.IsNone() || !p.New.Addr.Key.IsNone() {
+		return true
+	}
+	stillDeclared := p.Old.Reason == "delete_because_wrong_repetition" || len(p.Old.Resource.Instances) > 1
+	return !stillDeclared && len(p.New.Resource.Instances) == 1
+}
+
+func howRekeyed(old, next *snapshot.Instance) words.Text {
+	from, to := words.Code(old.Resource.Address), words.Code(next.Resource.Address)
+	switch {
+	case old.Resource == next.Resource && old.Addr.Key.IsIndex() && next.Addr.Key.IsName():
+		return words.Say("{} goes from {} to {}.", from, words.Code("count"), words.Code("for_each"))
+	case old.Resource == next.Resource:
+		return words.Say("The keys of {} change: {} becomes {}.", from, words.Code(old.Short()), words.Code(next.Short()))
+	case old.Resource.Block == next.Resource.Block:
+		return words.Say("{} becomes {}.", words.Code(old.Resource.Module), words.Code(next.Resource.Module))
+	default:
+		return words.Say("{} becomes {}.", from, to)
+	}
+}
+
+func rekeyEvidence(pairs, refused []twins.Pair, ties []twins.Tie) []words.Text {
+	var out []words.Text
+	if len(pairs) > 0 {
+		out = append(out, words.Say("Each pair agrees in the values that the plan knows."))
+	}
+	if edited := group.Where(pairs, func(p twins.Pair) bool { return len(p.Edits) > 0 }); len(edited) > 0 {
+		attributes := group.Unique(slices.Concat(group.Map(edited, func(p twins.Pair) []string { return p.Edits })...))
+		out[0] = words.Say("Each pair agrees in what identifies it. In {}, {} {} too, and that change remains after the move.",
+			words.Few(len(edited), "pair"), words.Each(words.Code, attributes, mostNamed), words.Pick(len(attributes), "changes", "change"))
+	}
+	if n := len(group.Where(pairs, func(p twins.Pair) bool { return p.Inferred })); n > 0 {
+		out = append(out, words.Say("{} told from identical twins by links or keys that are inferred, and marked so.", words.Capital(words.Few(n, "pair"))+words.Pick(n, " is", " are")))
+	}
+	for _, t := range group.First(ties, mostNamed) {
+		out = append(out, words.Say("{} {} cannot be told apart, and may become {}.", words.Strong("Choose yourself:"),
+			words.Each(words.Code, group.Map(t.Old, addressOf), mostNamed), words.Each(words.Code, group.Map(t.New, addressOf), mostNamed)))
+	}
+	if len(refused) > 0 {
+		out = append(out, words.Say("No block is offered for {}: its old resource is still declared, its new one is occupied, or its key holds a secret.",
+			words.Each(words.Code, group.Map(refused, func(p twins.Pair) string { return p.Old.Address }), mostNamed)))
+	}
+	return out
+}
+
+func rekeyRemedy(offered int, obstacle string, ties int) words.Text {
+	var text words.Text
+	if offered > 0 {
+		text = words.Say("Put {} {} in the root module, and plan again.", words.Pick(offered, "this", "these "+words.Number(offered)), words.Say("{} {}", words.Code("moved"), words.Plural(offered, "block")))
+	}
+	if obstacle != "" {
+		text = text.Then("{}, so run this script, and plan again.", obstacle)
+	}
+	if ties > 0 || text == nil {
+		text = text.Then("For the rest, decide which old object each new address should hold, and move it there with a {} block or {}.", words.Code("moved"), words.Code("state mv"))
+	}
+	return text
+}

@@ -1,0 +1,140 @@
+package findings
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/keyshift/keyshift/internal/attach"
+	"github.com/keyshift/keyshift/internal/catalog"
+	"github.com/keyshift/keyshift/internal/group"
+	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/words"
+)
+
+// tail is the highest indexes of a count, which go.
+type tail struct {
+	snapshot.Siblings
+	gone []*snapshot.Instance
+}
+
+// scaleDown names exactly who goes when a count shrinks.
+func (f *finder) scaleDown() {
+	var found []tail
+	for _, s := range f.siblings {
+		cut := len(s.Instances)
+		for cut > 0 && shrinks(s, s.Instances[cut-1]) && !f.explained[s.Instances[cut-1]] {
+			cut--
+		}
+		// A count of one that becomes none is a switch, and nothing stays when a whole module goes.
+		whole := cut == 0 && (len(s.Instances) == 1 || s.Instances[0].Reason != "delete_because_count_index")
+		if cut < len(s.Instances) && !whole && (cut == 0 || s.Key(s.Instances[cut-1]).IsIndex() && s.Instances[cut-1].Exists(snapshot.After)) {
+			found = append(found, tail{s, s.Instances[cut:]})
+		}
+	}
+	for _, same := range byCause(found, func(t tail) []any {
+		keys := append(f.sharedCause(t.Siblings), t.gone[0])
+		for _, in := range group.Where(f.neighbours(t.gone[0]), func(in *snapshot.Instance) bool { return in.Action == snapshot.Delete }) {
+			keys = append(keys, in)
+		}
+		return keys
+	}) {
+		f.add(f.describeTail(same))
+	}
+}
+
+func shrinks(s snapshot.Siblings, in *snapshot.Instance) bool {
+	reason := "delete_because_count_index"
+	if s.Step >= 0 {
+		reason = "delete_because_no_module"
+	}
+	return in.Action == snapshot.Delete && s.Key(in).IsIndex() && (in.Reason == reason || in.Reason == "")
+}
+
+func (f *finder) describeTail(all []tail) *Finding {
+	rank := func(t tail) int {
+		switch in := t.gone[0]; {
+		case catalog.Of(in.Addr.Type).Class == catalog.Node:
+			return 3
+		case catalog.Attaches(in.Addr.Type):
+			return 0
+		case in.Label() != "" || holdsData(in):
+			return 2
+		default:
+			return 1
+		}
+	}
+	lead := slices.MaxFunc(all, func(a, b tail) int { return cmp.Compare(rank(a), rank(b)) })
+	out := &Finding{Kind: ScaleDown, Severity: Info, Refactor: []string{lead.Address()}}
+	gone := group.Unique(slices.Concat(append([][]*snapshot.Instance{lead.gone}, group.Map(all, func(t tail) []*snapshot.Instance { return t.gone })...)...))
+	f.claim(out, gone)
+	out.knockOn = out.Instances[len(lead.gone):]
+	out.Pairs = group.Map(out.Instances, func(in *snapshot.Instance) Pair { return Pair{Object: in.Address} })
+
+	n, noun := len(lead.gone), nounOf(lead.gone)
+	names := group.Map(lead.gone, func(in *snapshot.Instance) string { return in.Called(snapshot.Before) })
+	out.Title = fmt.Sprintf("Scaling down destroys %s: %s", words.Count(n, noun), words.List(names, 2))
+	out.Explanation = words.Say("{} goes from {} to {}, and {} always takes the highest indexes.",
+		words.Code(lead.Address()), words.Number(len(lead.Instances)), words.Number(len(lead.Instances)-n), words.Code("count"))
+	for _, in := range group.First(lead.gone, mostNamed+1) {
+		out.Explanation = out.Explanation.Then("{}", f.farewell(in))
+	}
+	if lost := group.Where(out.Instances, holdsData); len(lost) > 0 {
+		out.Severity, out.harm = Warning, data
+		out.Evidence = append(out.Evidence, words.Say("The data in {} is lost.", words.Count(len(lost), nounOf(lost))))
+	}
+	out.Remedy = words.Say("If {} the {} you mean, go ahead. To remove any other, key the resource by name with {}, or reorder the state first.",
+		words.Pick(n, "this is", "these are"), words.Plural(n, noun), words.Code("for_each"))
+
+	block := lead.gone[0].Resource.Block
+	if held := f.attachments.Where(func(a *attach.Attachment) bool {
+		return a.Host.In != nil && a.Host.In.Resource.Block == block && a.Role == catalog.AsVolume
+	}); len(held[0]) > 0 {
+		out.Board = held.Board()
+	} else {
+		out.Slide = SlideOfPairs(lead.Address(), group.Map(lead.Instances, func(in *snapshot.Instance) [2]*snapshot.Instance {
+			if in.Exists(snapshot.After) {
+				return [2]*snapshot.Instance{in, in}
+			}
+			return [2]*snapshot.Instance{in, nil}
+		}), false)
+	}
+	return out
+}
+
+// farewell names one instance that goes, with its address and the data attached to it.
+func (f *finder) farewell(in *snapshot.Instance) words.Text {
+	text := words.Say("{} goes", words.Strong(in.Short()))
+	if about := describe(in, snapshot.Before); about != "" {
+		text = words.Say("{} ({}) goes", words.Strong(in.Short()), about)
+	}
+	volumes := group.Unique(group.Where(f.neighbours(in), holdsData))
+	called := func(v *snapshot.Instance) string { return v.Called(snapshot.Before) }
+	if lost := group.Where(volumes, losesData); len(lost) > 0 {
+		text = words.Say("{} with {}", text, words.List(group.Map(lost, called), mostNamed))
+	}
+	if kept := group.Where(volumes, (*snapshot.Instance).Stays); len(kept) > 0 {
+		text = words.Say("{}, leaving {} behind", text, words.List(group.Map(kept, called), mostNamed))
+	}
+	return words.Say("{}.", text)
+}
+
+// dataLoss notes everything destroyed that holds data, whether or not that is intended.
+func (f *finder) dataLoss() {
+	lost := group.Where(f.snap.Instances, losesData)
+	names := group.Map(lost, func(in *snapshot.Instance) string { return in.Called(snapshot.Before) })
+	noun := nounOf(lost)
+	for _, a := range f.attachments[snapshot.Before] {
+		if a.Disk != nil && a.Fate == attach.Destroyed {
+			names = append(names, strings.TrimSpace("the disk "+a.Slot)+" of "+a.Via.Called(snapshot.Before))
+			if noun != "volume" {
+				noun = words.Pick(len(lost)+1, "volume", "object")
+			}
+		}
+	}
+	if n := len(names); n > 0 {
+		f.Notes = append(f.Notes, Note{Danger, fmt.Sprintf("This plan destroys %s that %s data", words.Count(n, noun), words.Pick(n, "holds", "hold")),
+			words.Say("{}.", words.Each(words.Code, names, 5))})
+	}
+}
