@@ -1,0 +1,82 @@
+package testkit
+
+import (
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+const offlineAWS = `terraform {
+  required_providers {
+    aws = { source = "registry.terraform.io/hashicorp/aws" }
+  }
+}
+
+provider "aws" {
+  region                      = "us-west-2"
+  access_key                  = "test"
+  secret_key                  = "test"
+  skip_credentials_validation = true
+  skip_metadata_api_check     = true
+  skip_requesting_account_id  = true
+  max_retries                 = 1
+}
+`
+
+// CaseWorkspace returns an initialised Terraform workspace that holds a
+// recorded case: its state, its before/ folder, and over that each step folder.
+// No cloud stands behind it, so plan with Plan("-refresh=false").
+//
+// A case that uses AWS needs KEYSHIFT_TEST_PLUGINS to name a folder with the
+// provider. Without it the test is skipped, or fails in CI.
+func CaseWorkspace(t testing.TB, name string, steps ...string) *Workspace {
+	t.Helper()
+	w := NewWorkspace(t, "terraform")
+	for _, step := range append([]string{"before"}, steps...) {
+		w.Lay(Path(name + "/" + step))
+	}
+	state := string(File(t, name+"/before.tfstate"))
+	w.Write("terraform.tfstate", state)
+	if !strings.Contains(state, "hashicorp/aws") {
+		w.Run("init", "-no-color")
+		return w
+	}
+	plugins := pluginFolder(t)
+	// The developer's own profile and endpoints must not reach the provider. Nothing listens on port 1.
+	w.Env = append(slices.DeleteFunc(w.Env, func(entry string) bool { return strings.HasPrefix(entry, "AWS_") }),
+		"AWS_ENDPOINT_URL=http://127.0.0.1:1", "AWS_EC2_METADATA_DISABLED=true", "AWS_CONFIG_FILE="+os.DevNull, "AWS_SHARED_CREDENTIALS_FILE="+os.DevNull)
+	w.Write("provider.tf", offlineAWS)
+	w.Run("init", "-no-color", "-plugin-dir="+plugins)
+	return w
+}
+
+// Lay copies a folder over the workspace. A file of the same name is replaced.
+func (w *Workspace) Lay(folder string) {
+	w.t.Helper()
+	files := os.DirFS(folder)
+	require.NoError(w.t, fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := fs.ReadFile(files, name)
+		if err == nil {
+			w.Write(name, string(content))
+		}
+		return err
+	}))
+}
+
+func pluginFolder(t testing.TB) string {
+	t.Helper()
+	folder := os.Getenv("KEYSHIFT_TEST_PLUGINS")
+	if folder == "" && os.Getenv("CI") != "" {
+		t.Fatal("KEYSHIFT_TEST_PLUGINS is not set, and CI must have the AWS provider")
+	} else if folder == "" {
+		t.Skip("KEYSHIFT_TEST_PLUGINS does not name a folder with the AWS provider")
+	}
+	return folder
+}
