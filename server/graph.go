@@ -18,11 +18,11 @@ import (
 
 // graphView draws what the URL asks for.
 func graphView(r *http.Request, u views.Upload) (v views.GraphView, err error) {
-	const defaultDepth, deepest, mostFolds = 1, 5, 100
+	const defaultDepth, deepest = 1, 5
 	q := r.URL.Query()
 	v.Query = views.GraphQuery{
 		Sides: graph.Sides(q.Get("side")), Select: q.Get("select"), Focus: q.Get("focus"), Search: q.Get("q"),
-		Module: q.Get("module"), Open: group.First(q["open"], mostFolds),
+		Module: q.Get("module"), Open: views.ReadFolds(q["open"]),
 	}
 	switch v.Query.Sides {
 	case "both":
@@ -97,7 +97,7 @@ func uploadLinks(w http.ResponseWriter, r *http.Request, u views.Upload) error {
 		Basis     links.Basis `json:"basis"`
 		Rule      string      `json:"rule,omitempty"`
 	}
-	var all []link
+	all := []link{}
 	for _, in := range u.Analysis.Snapshot.Instances {
 		for _, l := range u.Analysis.Links.All(in, side) {
 			if all = append(all, link{From: in.Address, Attribute: l.Attribute(), To: l.Target(), Basis: l.Basis}); l.Why != nil {

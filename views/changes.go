@@ -1,17 +1,20 @@
 package views
 
 import (
+	"cmp"
 	"context"
 
+	"github.com/keyshift/keyshift/internal/catalog"
 	"github.com/keyshift/keyshift/internal/changes"
 	"github.com/keyshift/keyshift/internal/diff"
 	"github.com/keyshift/keyshift/internal/group"
 	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/internal/value"
+	"github.com/keyshift/keyshift/internal/words"
 )
 
 const (
-	membersPerRow = 25
+	linesInCell   = 12
 	rowsInPreview = 5
 	mostOutputs   = 100
 	mostChoices   = 500
@@ -31,6 +34,11 @@ func flag(set bool) string {
 
 func withAction(f changes.Filter, action string) changes.Filter {
 	f.Action = action
+	return f
+}
+
+func anyResource(f changes.Filter) changes.Filter {
+	f.Resource, f.Unfold = "", false
 	return f
 }
 
@@ -61,6 +69,25 @@ func startsOpen(row changes.Row, rows int) bool {
 	const fewRows = 3
 	a := row.Action()
 	return rows <= fewRows || a < snapshot.Create && (len(row.Instances) > 1 || a != snapshot.Delete && a != snapshot.Forget)
+}
+
+// membersListed is how many instances each row lists, on a page with so many rows.
+func membersListed(rows int) int {
+	const fewest, most, perPage = 10, 25, 400
+	return min(max(perPage/rows, fewest), most)
+}
+
+// nameOf returns an instance's name, unless its key says the same.
+func nameOf(in *snapshot.Instance) string {
+	if in.Addr.Key.IsName() && in.Label() == in.Addr.Key.Text() {
+		return ""
+	}
+	return labelOf(in)
+}
+
+// identity is what tells an object that exists from others, apart from its name.
+func identity(in *snapshot.Instance) string {
+	return words.Clip(cmp.Or(catalog.IPOf(in.Before), in.Before.Get("id").Text()), longestName)
 }
 
 func rowDiff(u Upload, row changes.Row) *diffView {

@@ -13,38 +13,75 @@ import (
 	"github.com/keyshift/keyshift/internal/words"
 )
 
-// How many lines of a diff are drawn in a list, and on an instance's own page.
+// About how many lines of a diff are drawn in a list, and on an instance's own page.
 const (
 	linesInList = 150
-	linesAlone  = 20_000
+	linesAlone  = 6000
 )
 
-// diffView draws one diff within a budget of lines.
+// What parts of a diff cost, in bytes of the page.
+const (
+	bytesPerLine = 70 // on average, with its text
+	lineMarkup   = 50
+	linkMarkup   = 150
+)
+
+const longestName = 120
+
+// diffView draws one diff within a budget, so that no value can make a page enormous.
 type diffView struct {
 	u      Upload
 	in     *snapshot.Instance // nil for an output
 	varies []value.Path       // attributes whose values stand in a table instead
-	left   int
+	alone  bool               // no page shows more of it
+	left   int                // bytes
 	cut    bool
 	long   int // the longest value that is shown whole
 }
 
 func newDiffView(u Upload, in *snapshot.Instance, lines int) *diffView {
 	const charactersPerLine = 10
-	return &diffView{u: u, in: in, left: lines, long: lines * charactersPerLine}
+	return &diffView{u: u, in: in, alone: lines >= linesAlone, left: lines * bytesPerLine, long: lines * charactersPerLine}
 }
 
 // spend reports whether one more line may be drawn.
 func (d *diffView) spend() bool {
-	d.left--
+	d.left -= lineMarkup
 	d.cut = d.cut || d.left < 0
 	return d.left >= 0
 }
+
+// text shortens a text that is too long, and pays for it.
+func (d *diffView) text(s string) string {
+	shown := words.Clip(s, d.long)
+	d.left, d.cut = d.left-len(shown), d.cut || len(shown) != len(s)
+	return shown
+}
+
+// lend returns the view for the inside of a fold, which must leave room for the changes that follow it.
+func (d *diffView) lend(last bool) *diffView {
+	const share = 6
+	inner := *d
+	if inner.cut = false; !last {
+		inner.left /= share
+	}
+	d.left -= inner.left
+	return &inner
+}
+
+// takeBack ends a loan.
+func (d *diffView) takeBack(inner *diffView) {
+	d.left, d.cut = d.left+inner.left, d.cut || inner.cut
+}
+
+// labelOf returns an instance's name, which can be any value, at a length that suits a name.
+func labelOf(in *snapshot.Instance) string { return words.Clip(in.Label(), longestName) }
 
 // fold is children that are shown only on request.
 type fold struct {
 	label string
 	nodes []*diff.Node
+	last  bool // nothing follows it in the diff
 }
 
 // split sorts an object's members into those that matter and those that are folded.
@@ -66,10 +103,10 @@ func (d *diffView) split(n *diff.Node) (shown []*diff.Node, folds []fold) {
 	}
 	slices.SortStableFunc(shown, func(a, b *diff.Node) int { return cmp.Compare(forcingRank(b), forcingRank(a)) })
 	if len(later) > 0 {
-		folds = append(folds, fold{words.Count(len(later), "attribute") + " that the provider sets", later})
+		folds = append(folds, fold{words.Count(len(later), "attribute") + " that the provider sets", later, top && len(same) == 0})
 	}
 	if len(same) > 0 {
-		folds = append(folds, fold{words.Count(len(same), "unchanged attribute"), same})
+		folds = append(folds, fold{words.Count(len(same), "unchanged attribute"), same, top})
 	}
 	return shown, folds
 }
@@ -126,13 +163,11 @@ func (d *diffView) spell(v *value.Value) string {
 		if v.IsHidden() {
 			return v.Text()
 		}
-		d.cut = d.cut || len(v.Text()) > d.long
-		return `"` + words.Clip(v.Text(), d.long) + `"`
+		return `"` + d.text(v.Text()) + `"`
 	case value.List, value.Object:
-		const longestInline = 200
-		return words.Clip(strings.ReplaceAll(v.Fingerprint(), `,"`, `, "`), max(longestInline, d.long/10))
+		return d.text(strings.ReplaceAll(v.Fingerprint(), `,"`, `, "`))
 	default:
-		return v.Fingerprint()
+		return d.text(v.Fingerprint())
 	}
 }
 

@@ -5,11 +5,13 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/a-h/templ"
 
 	"github.com/keyshift/keyshift/internal/changes"
 	"github.com/keyshift/keyshift/internal/graph"
+	"github.com/keyshift/keyshift/internal/group"
 	"github.com/keyshift/keyshift/internal/search"
 	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/internal/words"
@@ -42,10 +44,32 @@ func (q GraphQuery) values() url.Values {
 	if q.Focus != "" {
 		values.Set("depth", strconv.Itoa(max(q.Depth, 1)))
 	}
-	if len(q.Open) > 0 {
-		values["open"] = q.Open
+	for _, same := range group.By(q.Open, func(fold string) string { return fold }) {
+		if len(same) == 1 {
+			values.Add("open", same[0])
+		} else {
+			values.Add("open", strconv.Itoa(len(same))+"*"+same[0])
+		}
 	}
 	return values
+}
+
+// ReadFolds returns the folds that `open` parameters name. "3*fold" is one that was opened three times.
+// Every link in a picture repeats them, so only the latest are kept.
+func ReadFolds(parameters []string) (folds []string) {
+	const mostFolds, mostClicks, longestFold = 40, 2500, 1000
+	for _, fold := range parameters[max(0, len(parameters)-mostFolds):] {
+		clicks := 1
+		if count, rest, found := strings.Cut(fold, "*"); found {
+			if n, err := strconv.Atoi(count); err == nil {
+				clicks, fold = min(max(n, 0), mostClicks), rest
+			}
+		}
+		if len(fold) <= longestFold {
+			folds = append(folds, slices.Repeat([]string{fold}, clicks)...)
+		}
+	}
+	return folds
 }
 
 func (q GraphQuery) url(ctx context.Context, u Upload, extension string) string {
@@ -78,8 +102,12 @@ type pictureLinks struct {
 }
 
 func (q GraphQuery) links(ctx context.Context, u Upload) pictureLinks {
+	rest := q.selecting("").values()
 	return pictureLinks{
-		row:  func(in *snapshot.Instance) string { return q.selecting(in.ID()).url(ctx, u, "") },
+		row: func(in *snapshot.Instance) string {
+			rest.Set("select", in.ID())
+			return u.page(ctx, "/graph") + encode(rest)
+		},
 		fold: func(fold string) string { return q.opening(fold).url(ctx, u, "") },
 	}
 }
@@ -99,7 +127,7 @@ func rowTitle(r *graph.Row) string {
 	if r.In == nil {
 		return "Open " + words.Count(r.Count, "folded instance")
 	}
-	return graph.OneLine(r.In.Addr.Typed() + " " + r.In.Label() + ": " + changes.Verb(r.In))
+	return graph.OneLine(r.In.Addr.Typed() + " " + labelOf(r.In) + ": " + changes.Verb(r.In))
 }
 
 func rowName(r *graph.Row) string {

@@ -14,12 +14,17 @@ import (
 // would make the picture depend on the machine, is only a last resort.
 const (
 	mostCards, mostPairs, mostLines = 90, 220, 4000
+	mostRows                        = 1000
+	mostRemembered                  = 64 // layouts, and details of first views
 	deadline                        = 5 * time.Second
 	gap                             = 22 // between parts that no line joins
 	loopWidth                       = 30
 )
 
-var errTooLarge = errors.New("too large to lay out")
+var (
+	errTooLarge = errors.New("too large to lay out")
+	errTooSlow  = errors.New("the layout took too long")
+)
 
 // part is cards that lines or a frame hold together.
 type part struct {
@@ -31,7 +36,11 @@ type part struct {
 
 // arrange places the cards and routes the lines.
 func (g *Graph) arrange(p *Picture) error {
-	if len(p.Cards) > mostCards || len(p.Lines) > mostLines {
+	rows := 0
+	for _, c := range p.Cards {
+		rows += len(c.Rows)
+	}
+	if len(p.Cards) > mostCards || rows > mostRows || len(p.Lines) > mostLines {
 		return errTooLarge
 	}
 	parts := p.split()
@@ -105,6 +114,7 @@ func (g *Graph) arrangePart(part *part) error {
 	if len(q.pairs) > mostPairs {
 		return errTooLarge
 	}
+	q.spreadStars()
 	q.spreadLoners(joined)
 	found, err := g.solve(q)
 	if err != nil {
@@ -115,37 +125,21 @@ func (g *Graph) arrangePart(part *part) error {
 	}
 	for i, f := range part.frames {
 		f.Box = found.frames[i]
-		f.Title = clip(f.Title, int(float64(f.W-2*padding)/cellWidth)-2)
 	}
-	columns := group.Distinct(part.cards, func(c *Card) int { return c.X })
-	slices.Sort(columns)
+	moved := part.widenGaps()
+	columns := part.columns()
 	for i, l := range part.lines {
 		if l.From == l.To {
 			l.loop()
 		} else {
-			l.route(columns, found.routes[pairOf[i]])
+			l.route(columns, group.Map(found.routes[pairOf[i]], moved))
 		}
+	}
+	for _, f := range part.frames {
+		f.placeTitle(part.lines)
 	}
 	part.measure()
 	return nil
-}
-
-// spreadLoners chains the cards of a frame that no line reaches, so that they fill rows and not one tall column.
-func (q *problem) spreadLoners(joined map[int]bool) {
-	const perRow = 3
-	var loners []int
-	for i := range q.sizes {
-		if !joined[i] {
-			loners = append(loners, i)
-		}
-	}
-	for _, inFrame := range group.By(loners, func(i int) int { return q.nodeFrames[i] }) {
-		for n := 1; n < len(inFrame); n++ {
-			if n%perRow != 0 {
-				q.pairs = append(q.pairs, [2]int{inFrame[n-1], inFrame[n]})
-			}
-		}
-	}
 }
 
 // solve remembers recent layouts, since selecting a row seldom changes the problem.
@@ -171,9 +165,8 @@ func (g *Graph) solve(q problem) (*layout, error) {
 	}()
 	select {
 	case <-time.After(g.deadline):
-		return nil, errTooLarge
+		return nil, errTooSlow
 	case a := <-done:
-		const mostRemembered = 64
 		g.mu.Lock()
 		defer g.mu.Unlock()
 		if len(g.layouts) >= mostRemembered {

@@ -14,9 +14,10 @@ import (
 
 // How much one click on a fold opens.
 const (
-	framesPerClick = 6
+	framesPerClick = 4
 	cardsPerClick  = 8
 	rowsPerClick   = 40
+	mostRowsOpen   = 200 // of one fold
 )
 
 // frame returns the frame of a module instance. Like instances share one, unless it is opened.
@@ -95,9 +96,10 @@ func (v *view) makeCards() {
 	})
 }
 
-// mergeTypes puts resources of one type on one card: always if they are a crowd, and else only in a coarse view.
+// mergeTypes puts resources of one type on one card: if they are a crowd for which there is no room, and in a coarse view.
 func (v *view) mergeTypes() {
 	const crowd = 8
+	roomy := len(v.cards) <= v.detail.cards
 	var cards []*Card
 	for _, alike := range group.By(v.cards, func(c *Card) string {
 		if c.interest >= inFinding && len(c.instances) > 1 {
@@ -110,7 +112,7 @@ func (v *view) mergeTypes() {
 		for _, c := range apart {
 			c.shown = true
 		}
-		if cards, alike = append(cards, apart...), alike[len(apart):]; len(alike) < 2 || len(alike) < crowd && !v.detail.mergeTypes {
+		if cards, alike = append(cards, apart...), alike[len(apart):]; len(alike) < 2 || (len(alike) < crowd || roomy) && !v.detail.mergeTypes {
 			cards = append(cards, alike...)
 			continue
 		}
@@ -164,19 +166,29 @@ func (v *view) chooseCards() {
 	if some := group.Where(v.cards, func(c *Card) bool { return c.interest > bystander }); len(v.cards) > fewCards && v.Focus == nil && len(some) > 0 {
 		candidates = some
 	}
-	v.showBest(candidates, v.detail.cards)
+	// Modules that are set apart bring room for their cards, or they would push out the rest.
+	const cardsPerFrame = 3
+	room := v.detail.cards
+	for _, n := range v.split {
+		room += cardsPerFrame * n
+	}
+	v.showBest(candidates, min(room, mostCards))
 	for _, c := range v.cards {
 		c.shown = c.shown || c.pinned || v.opened["card:"+c.ID] > 0
 	}
-	for _, fold := range v.Open {
+	for _, fold := range group.Unique(v.Open) {
+		n := min(cardsPerClick*v.opened[fold], mostCards)
 		switch kind, id, _ := strings.Cut(fold, ":"); kind {
 		case "module":
-			v.showBest(group.Where(v.cards, func(c *Card) bool { return c.Frame.within(v.frames[id]) }), cardsPerClick)
+			v.showBest(group.Where(v.cards, func(c *Card) bool { return c.Frame.within(v.frames[id]) }), n)
 		case "near":
 			if i := slices.IndexFunc(v.cards, func(c *Card) bool { return c.ID == id }); i >= 0 {
-				v.showBest(v.cards[i].near, cardsPerClick)
+				v.showBest(v.cards[i].near, n)
 			}
 		}
+	}
+	if hidden := group.Where(v.cards, func(c *Card) bool { return !c.shown }); len(hidden) == 1 && hidden[0].Frame == nil && !v.detail.mergeTypes {
+		hidden[0].shown = true // The list would take as much room.
 	}
 	for _, c := range v.cards {
 		if !c.shown {
@@ -223,6 +235,14 @@ func (v *view) showFrame(f *Frame) {
 	}
 }
 
+// inFrame tells a name from the same name in other modules.
+func inFrame(f *Frame, name string) string {
+	if f == nil {
+		return name
+	}
+	return strings.TrimPrefix(f.Title, "module.") + " › " + name
+}
+
 // listFolded adds a card that names, counts and opens everything that has no card.
 func (v *view) listFolded() {
 	hidden := group.Where(v.cards, func(c *Card) bool { return !c.shown })
@@ -250,15 +270,15 @@ func (v *view) listFolded() {
 	}
 	for _, cards := range listed {
 		if c, f := cards[0], outermost(cards[0]); f != nil {
-			add(f.Title, "module:"+f.ID, cards)
+			add(inFrame(f.Parent, f.Title), "module:"+f.ID, cards)
 		} else if c.merged {
-			add(c.Type, "card:"+c.ID, cards)
+			add(inFrame(c.Frame, c.Type), "card:"+c.ID, cards)
 		} else {
-			add(c.Type+"."+c.Name, "card:"+c.ID, cards)
+			add(inFrame(c.Frame, c.Type+"."+c.Name), "card:"+c.ID, cards)
 		}
 	}
 	if rest := entries[len(listed):]; len(rest) > 0 {
-		add(words.Number(len(rest))+" more", "more:", slices.Concat(rest...))
+		add("and the rest", "more:", slices.Concat(rest...))
 	}
 	list.Name = words.Count(len(list.instances), "more instance")
 	v.picture.Cards = append(v.picture.Cards, list)

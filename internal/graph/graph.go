@@ -46,7 +46,7 @@ type Graph struct {
 	place    placer
 	deadline time.Duration
 	mu       sync.Mutex
-	details  map[Sides]int // the level of detail at which the first view fits
+	details  map[scope]detail // at which the first view fits
 	layouts  map[string]*layout
 }
 
@@ -55,7 +55,7 @@ func New(s *snapshot.Snapshot, l *links.Set, attachments attach.Set, findings []
 	n := len(s.Instances)
 	g := &Graph{
 		snap: s, out: make([][]int32, n), in: make([][]int32, n), partners: make([][]*snapshot.Instance, n), interest: make([]interest, n),
-		like: likeCalls(s), place: placeWithDagre, deadline: deadline, details: map[Sides]int{}, layouts: map[string]*layout{},
+		like: likeCalls(s), place: placeWithDagre, deadline: deadline, details: map[scope]detail{}, layouts: map[string]*layout{},
 	}
 	objectEnds := map[*links.Link]bool{}
 	for _, a := range slices.Concat(attachments[0], attachments[1]) {

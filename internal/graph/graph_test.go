@@ -40,6 +40,15 @@ func checkPicture(t *testing.T, a *analysis.Analysis, p *graph.Picture) {
 			}
 		}
 	}
+	for _, f := range p.Frames {
+		title := graph.Box{X: f.X + f.TitleBox.X, Y: f.Y + f.TitleBox.Y, W: f.TitleBox.W, H: f.TitleBox.H}
+		for _, l := range p.Lines {
+			require.False(t, l.Crosses(title), "a line from %s runs through the title of %s", l.From.ID, f.ID)
+		}
+		for _, c := range p.Cards {
+			require.False(t, overlap(title, c.Box), "%s covers the title of %s", c.ID, f.ID)
+		}
+	}
 	require.Equal(t, len(a.Snapshot.Instances), counted, "every instance is a row, in a fold or counted as outside")
 }
 

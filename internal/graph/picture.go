@@ -2,10 +2,12 @@ package graph
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/keyshift/keyshift/internal/addr"
 	"github.com/keyshift/keyshift/internal/links"
 	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/words"
 )
 
 // Sizes in the picture, in pixels.
@@ -34,12 +36,22 @@ type Picture struct {
 	Notice  string // why the view is coarser than asked for
 }
 
+// Caption says what an export leaves out, if anything.
+func (p *Picture) Caption() string {
+	if p.Outside == 0 {
+		return p.Notice
+	}
+	return strings.TrimSpace(words.Count(p.Outside, "instance") + " outside this view. " + p.Notice)
+}
+
 // Frame is a module instance, or several like ones.
 type Frame struct {
 	Box
 	ID, Title string
 	Parent    *Frame
 	Fold      string // opens the like instances into frames of their own; empty if there is one
+	TitleBox  Box    // from the frame's corner
+	Whole     string // the title, not shortened to fit
 
 	members map[addr.Step]bool
 	first   addr.Step
@@ -57,6 +69,7 @@ type Card struct {
 	Beyond         int    // how many folded cards it has links with
 	BeyondFold     string // opens them
 	Lit            bool
+	Whole          [2]string // type and name, not shortened to fit
 
 	instances []*snapshot.Instance
 	interest  interest
@@ -76,6 +89,7 @@ type Row struct {
 	Kind       string // the action's name
 	Sign       string
 	Key, Label string
+	Whole      string // key and label, not shortened to fit
 
 	Selected, Found, Lit bool
 }
@@ -105,74 +119,6 @@ func (l *Line) Title() string {
 		title += fmt.Sprintf(" (%d links)", l.Count)
 	}
 	return title
-}
-
-// detail is how much a view shows before anything is opened.
-type detail struct {
-	cards, rows int
-	mergeTypes  bool
-}
-
-var details = []detail{{22, 12, false}, {16, 8, false}, {16, 6, true}, {12, 4, true}, {9, 3, true}, {6, 3, true}}
-
-// The room that the first view has on a laptop, and the scale down to which its text can be read.
-const (
-	roomWidth, roomHeight = 1330, 660
-	smallestScale         = 0.8
-)
-
-func scaleOf(w, h int) float64 { return min(roomWidth/float64(w), roomHeight/float64(h)) }
-
-// Draw returns the picture for some options. If it cannot be laid out, a coarser one says so.
-func (g *Graph) Draw(o Options) *Picture {
-	level := 0
-	if o.Focus == nil && o.Only == nil && o.Module == "" {
-		level = g.firstDetail(o.Sides)
-	}
-	p, err := g.draw(o, details[level])
-	if err == nil {
-		return p
-	}
-	o.Open = nil
-	if p, err = g.draw(o, details[len(details)-1]); err == nil {
-		p.Notice = "That view was too large to lay out, so this one is coarser. Focus on an instance to see more of it."
-		return p
-	}
-	p.Lines = nil
-	p.arrangeWithoutLines()
-	p.Notice = "The layout failed, so the cards are shown without their lines. Select a row to see its links."
-	return p
-}
-
-// firstDetail finds the most detail at which the first view can be read without
-// zooming. All views keep to it, so that opening one fold closes no other.
-func (g *Graph) firstDetail(sides Sides) int {
-	g.mu.Lock()
-	level, known := g.details[sides]
-	g.mu.Unlock()
-	if known {
-		return level
-	}
-	for ; level < len(details)-1; level++ {
-		if p, err := g.draw(Options{Sides: sides}, details[level]); err == nil && scaleOf(p.Width, p.Height) >= smallestScale {
-			break
-		}
-	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.details[sides] = level
-	return level
-}
-
-func (g *Graph) draw(o Options, d detail) (*Picture, error) {
-	v := newView(g, o, d)
-	v.makeCards()
-	v.chooseCards()
-	v.makeRows()
-	v.makeLines()
-	v.listFolded()
-	v.picture.fitText()
-	return v.picture, g.arrange(v.picture)
 }
 
 // IsList reports whether the card is the list of what is folded.

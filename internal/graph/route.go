@@ -4,18 +4,25 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/keyshift/keyshift/internal/links"
 )
 
-func port(c *Card, r *Row) int {
-	if r == nil {
-		return c.Y + HeadHeight/2
+// ports returns the heights at which a line meets its cards.
+func (l *Line) ports() (from, to int) {
+	if l.FromRow != nil {
+		return l.FromRow.Middle(), l.ToRow.Middle()
 	}
-	return r.Middle()
+	// Lines between the same two cards would hide one another.
+	const apart = 8
+	y := HeadHeight/2 + map[links.Fate]int{links.Removed: -apart, links.Added: apart}[l.Fate]
+	return l.From.Y + y, l.To.Y + y
 }
 
 // route leads a line across each column at the height that the layout kept free for it.
 func (l *Line) route(columns []int, through []Point) {
-	left, right := Point{l.From.X + l.From.W, port(l.From, l.FromRow)}, Point{l.To.X, port(l.To, l.ToRow)}
+	from, to := l.ports()
+	left, right := Point{l.From.X + l.From.W, from}, Point{l.To.X, to}
 	backwards := l.To.X < l.From.X
 	if backwards {
 		left, right = Point{l.To.X + l.To.W, right.Y}, Point{l.From.X, left.Y}
@@ -36,7 +43,37 @@ func (l *Line) route(columns []int, through []Point) {
 // loop joins two rows of one card, beside it.
 func (l *Line) loop() {
 	x := l.From.X + l.From.W
-	l.Points = []Point{{x, port(l.From, l.FromRow) - 3}, {x, port(l.To, l.ToRow) + 3}}
+	from, to := l.ports()
+	l.Points = []Point{{x, from - 3}, {x, to + 3}}
+}
+
+// bend returns where the control points of the curve from a to b lie.
+func bend(a, b Point) int {
+	if a.X == b.X {
+		return a.X + loopWidth
+	}
+	return (a.X + b.X) / 2
+}
+
+// Crosses reports whether the line runs through a box.
+func (l *Line) Crosses(box Box) bool {
+	for i, b := range l.Points[1:] {
+		a := l.Points[i]
+		if max(a.Y, b.Y) < box.Y || min(a.Y, b.Y) > box.Y+box.H {
+			continue
+		}
+		steps := 1 + max(a.X-b.X, b.X-a.X, a.Y-b.Y, b.Y-a.Y)/2
+		for step := range steps + 1 {
+			t := float64(step) / float64(steps)
+			u := 1 - t
+			x := int(u*u*u*float64(a.X) + 3*u*t*float64(bend(a, b)) + t*t*t*float64(b.X))
+			y := a.Y + int(t*t*(3-2*t)*float64(b.Y-a.Y))
+			if x > box.X && x < box.X+box.W && y > box.Y && y < box.Y+box.H {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Path returns the line and its arrowhead as SVG path data.
@@ -45,16 +82,13 @@ func (l *Line) Path() (line, head string) {
 	direction := -1
 	for i := 1; i < len(l.Points); i++ {
 		a, b := l.Points[i-1], l.Points[i]
-		bend := (a.X + b.X) / 2
-		if a.X == b.X {
-			bend += loopWidth
-		} else if a.X < b.X {
+		if a.X < b.X {
 			direction = 1
 		}
 		if a.Y == b.Y {
 			line += fmt.Sprintf("H%d", b.X)
 		} else {
-			line += fmt.Sprintf("C%d %d %d %d %d %d", bend, a.Y, bend, b.Y, b.X, b.Y)
+			line += fmt.Sprintf("C%d %d %d %d %d %d", bend(a, b), a.Y, bend(a, b), b.Y, b.X, b.Y)
 		}
 	}
 	end := l.Points[len(l.Points)-1]

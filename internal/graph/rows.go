@@ -31,7 +31,7 @@ func (v *view) makeRows() {
 	own, count := map[*snapshot.Instance]bool{}, map[*Card]int{}
 	var seeds []*snapshot.Instance
 	take := func(in *snapshot.Instance) {
-		if c := v.cardOf[in.Seq]; c != nil && c.shown && !own[in] && count[c] < v.detail.rows {
+		if c := v.cardOf[in.Seq]; c != nil && c.shown && !own[in] && count[c] < v.rowsOn(c) {
 			own[in], seeds = true, append(seeds, in)
 			count[c]++
 		}
@@ -52,7 +52,7 @@ func (v *view) makeRows() {
 		var folds [][]*snapshot.Instance
 		folded := &Row{} // until the fold has its row
 		for _, alike := range group.By(group.Where(c.instances, func(in *snapshot.Instance) bool { return !own[in] && !v.pinned[in] }), kindOf) {
-			if rest := alike[min(len(alike), rowsPerClick*v.opened[rowsFold(c, alike[0])]):]; len(rest) > 1 {
+			if rest := stillFolded(alike, v.opened[rowsFold(c, alike[0])]); len(rest) > 1 {
 				folds = append(folds, rest)
 				for _, in := range rest {
 					v.rowOf[in.Seq] = folded
@@ -71,19 +71,38 @@ func (v *view) makeRows() {
 	}
 }
 
+// stillFolded returns what some clicks on a fold leave in it. In a long fold the
+// open rows are a window that moves on with each click, and starts over at the end.
+func stillFolded(alike []*snapshot.Instance, clicks int) []*snapshot.Instance {
+	if len(alike) > mostRowsOpen && clicks > 0 {
+		clicks = (clicks-1)%((len(alike)+rowsPerClick-1)/rowsPerClick) + 1
+	}
+	end := min(len(alike), rowsPerClick*clicks)
+	return slices.Concat(alike[:max(0, end-mostRowsOpen)], alike[end:])
+}
+
 func rowsFold(c *Card, in *snapshot.Instance) string { return "rows:" + kindOf(in) + ":" + c.ID }
+
+// rowsOn returns how many instances of a card may have rows. The worst finding is the last to lose them.
+func (v *view) rowsOn(c *Card) int {
+	const ofFirstFinding = 6
+	if c.interest == inFirstFinding {
+		return max(v.detail.rows, ofFirstFinding)
+	}
+	return v.detail.rows
+}
 
 // firstRows returns the instances of a card that deserve a row by themselves.
 func (v *view) firstRows(c *Card) []*snapshot.Instance {
-	const samples, fewRows = 3, 6
-	if len(c.instances) <= min(v.detail.rows, fewRows) {
+	const fewestSamples, samplesInAll, fewRows = 3, 24, 6
+	if len(c.instances) <= min(v.rowsOn(c), fewRows) {
 		return c.instances
 	}
 	best := group.Where(c.instances, func(in *snapshot.Instance) bool { return v.interest[in.Seq] >= min(c.interest, inFinding) })
-	if len(best) <= v.detail.rows || c.interest >= inFinding {
+	if len(best) <= v.rowsOn(c) || c.interest >= inFinding {
 		return best
 	}
-	return best[:min(samples, len(best))]
+	return group.First(best, max(fewestSamples, samplesInAll/len(v.picture.Cards)))
 }
 
 func (v *view) ownRow(c *Card, in *snapshot.Instance) {
@@ -147,7 +166,9 @@ func (v *view) foldRow(c *Card, fold string, instances []*snapshot.Instance) *Ro
 		row.Label = words.Number(len(instances)) + " more"
 	}
 	if first, last := instances[0], instances[len(instances)-1]; first.Resource == last.Resource && first.Addr.Key.IsIndex() && keyOf(c, first) == first.Addr.Key.Typed() {
-		row.Key = changes.Keys(instances, 1)
+		if row.Key = changes.Keys(instances, 1); len(instances) == 2 {
+			row.Key = changes.Keys(instances, 2)
+		}
 	}
 	for _, in := range instances {
 		v.rowOf[in.Seq], row.Lit = row, row.Lit || v.lit(in)

@@ -73,10 +73,19 @@ func (v *view) include() {
 	}
 	v.picture.Outside = len(v.snap.Instances)
 	for _, in := range candidates {
-		if !v.included[in.Seq] && v.Sides.shows(in) && (v.Module == "" || strings.HasPrefix(in.Resource.Block.Address, v.Module+".")) {
-			v.included[in.Seq] = true
-			v.picture.Outside--
+		if v.Module == "" || strings.HasPrefix(in.Resource.Block.Address, v.Module+".") {
+			v.admit(in)
 		}
+	}
+	if v.Select != nil { // A link in the panel can lead out of the focus or the module.
+		v.admit(v.Select)
+	}
+}
+
+func (v *view) admit(in *snapshot.Instance) {
+	if !v.included[in.Seq] && v.Sides.shows(in) {
+		v.included[in.Seq] = true
+		v.picture.Outside--
 	}
 }
 

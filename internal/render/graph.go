@@ -34,7 +34,7 @@ func inFrames(p *graph.Picture, frame *graph.Frame, card func(*graph.Card), open
 }
 
 func rowText(r *graph.Row) string {
-	return strings.Join(strings.Fields(r.Sign+" "+r.Key+" "+r.Label), " ")
+	return strings.Join(strings.Fields(r.Sign+" "+r.Whole), " ")
 }
 
 var lineColours = map[links.Fate]string{links.Kept: "#9aa1b0", links.Added: "#11712f", links.Removed: "#be1b1b"}
@@ -46,15 +46,18 @@ func DOT(p *graph.Picture) string {
 	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", `\`, `\\`, "]", "&#93;").Replace
 	out.add(`digraph keyshift {`)
 	out.add(`  rankdir=LR; fontname="sans-serif"; node [shape=plain, fontname="sans-serif", fontsize=11];`)
+	if note := p.Caption(); note != "" {
+		out.add(`  label=<%s>;`, escape(note))
+	}
 	inFrames(p, nil, func(c *graph.Card) {
 		rows := ""
 		for _, r := range c.Rows {
 			rows += fmt.Sprintf(`<tr><td port="r%d" align="left">%s </td></tr>`, r.Index, escape(rowText(r)))
 		}
 		out.add(`  %s [label=<<table border="0" cellborder="1" cellspacing="0"><tr><td port="head" bgcolor="#f1f3f6">%s <br/><b>%s </b></td></tr>%s</table>>];`,
-			names[c], escape(c.Type), escape(c.Name), rows)
+			names[c], escape(c.Whole[0]), escape(c.Whole[1]), rows)
 	}, func(i int, f *graph.Frame) {
-		out.add(`  subgraph cluster_%d { label=<%s >;`, i, escape(f.Title))
+		out.add(`  subgraph cluster_%d { label=<%s >;`, i, escape(f.Whole))
 	}, func() { out.add("  }") })
 	end := func(c *graph.Card, r *graph.Row) string {
 		if r == nil {
@@ -80,14 +83,17 @@ func Mermaid(p *graph.Picture) string {
 	var out lines
 	names := nodeNames(p)
 	out.add("flowchart LR")
+	if note := p.Caption(); note != "" {
+		out.add(`  note["%s"]`, mermaidText(note))
+	}
 	inFrames(p, nil, func(c *graph.Card) {
-		out.add(`  subgraph %s["%s"]`, names[c], mermaidText(c.Type+" "+c.Name))
+		out.add(`  subgraph %s["%s"]`, names[c], mermaidText(c.Whole[0]+" "+c.Whole[1]))
 		for _, r := range c.Rows {
 			out.add(`    %sr%d["%s "]`, names[c], r.Index, mermaidText(rowText(r)))
 		}
 		out.add("  end")
 	}, func(i int, f *graph.Frame) {
-		out.add(`  subgraph m%d["%s"]`, i, mermaidText(f.Title))
+		out.add(`  subgraph m%d["%s"]`, i, mermaidText(f.Whole))
 	}, func() { out.add("  end") })
 	end := func(c *graph.Card, r *graph.Row) string {
 		if r == nil {
