@@ -9,11 +9,14 @@ import { Viewport } from './viewport.js';
  */
 const marked = (attribute, value) => (value ? document.querySelector(`#graph [${attribute}="${CSS.escape(value)}"]`) : null);
 
+const searched = () => new URLSearchParams(location.search).get('q') ?? '';
+
 /** Makes the Graph tab pan, zoom and change in place. The server still draws every view. */
 export function enableGraph() {
   const root = document.querySelector('#graph');
   if (!root) return;
   const canvas = one(root, '#canvas', HTMLElement);
+  const panel = one(root, '#panel', HTMLElement);
   const form = one(root, 'form', HTMLFormElement);
   const search = one(form, 'input[type=search]', HTMLInputElement);
   const viewport = new Viewport(canvas);
@@ -24,10 +27,12 @@ export function enableGraph() {
   };
   const start = () => {
     viewport.start();
+    const worst = canvas.querySelector('.g-destroy, .g-replace'); // for a screen that shows only a part
+    if (worst && viewport.overflows) viewport.reveal(worst);
     revealSelection();
   };
   const restart = () => {
-    search.value = new URLSearchParams(location.search).get('q') ?? '';
+    search.value = searched();
     start();
   };
 
@@ -39,6 +44,7 @@ export function enableGraph() {
     const card = link.closest('[data-card]');
     const was = card?.getBoundingClientRect();
     if (!(await swap(link.getAttribute('href') ?? '', 'push'))) return;
+    panel.scrollTop = 0;
     const now = marked('data-card', card?.getAttribute('data-card'));
     if (was && now && now.getAttribute('data-card') !== 'folded') {
       viewport.apply();
@@ -50,7 +56,14 @@ export function enableGraph() {
     }
     (marked('data-name', link.getAttribute('data-name')) ?? canvas).focus({ preventScroll: true });
   };
-  const find = async () => (await swap(urlOf(form), 'replace')) && start();
+  const find = async () => {
+    const choosing = document.activeElement instanceof HTMLSelectElement;
+    // One search is one step of the history, however many keys it takes.
+    if (!(await swap(urlOf(form), searched() && !choosing ? 'replace' : 'push'))) return;
+    panel.scrollTop = 0;
+    start();
+    if (choosing) form.querySelector('select')?.focus();
+  };
 
   root.addEventListener('click', (event) => {
     const zoom = around(event, '[data-zoom]')?.dataset.zoom;
@@ -62,7 +75,7 @@ export function enableGraph() {
     event.preventDefault();
     follow(link);
   });
-  search.addEventListener('input', whenTypingPauses(find));
+  search.addEventListener('input', whenTypingPauses(() => search.value !== searched() && find()));
   form.addEventListener('submit', (event) => {
     event.preventDefault();
     find();

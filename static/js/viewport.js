@@ -14,6 +14,7 @@ export class Viewport {
     /** @type {Map<number, {x: number, y: number}>} */
     this.pointers = new Map();
     this.dragged = 0;
+    this.overflows = false; // whether the last fit left a part out
     canvas.classList.add('live');
     new ResizeObserver(() => this.apply()).observe(canvas);
     this.listen();
@@ -36,6 +37,7 @@ export class Viewport {
     const [width, height] = ['width', 'height'].map((name) => Number(this.svg?.getAttribute(name) ?? 1));
     const { clientWidth, clientHeight } = this.canvas;
     this.scale = Math.max(least, Math.min(1.15, clientWidth / width, clientHeight / height));
+    this.overflows = this.scale > Math.min(clientWidth / width, clientHeight / height);
     this.x = Math.min(0, (width - clientWidth / this.scale) / 2);
     this.y = Math.min(0, (height - clientHeight / this.scale) / 2);
     this.apply();
