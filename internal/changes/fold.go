@@ -129,6 +129,9 @@ func rowOf(alike []edited) (row Row, ok bool) {
 func (e edited) shape() string {
 	var b strings.Builder
 	in := e.in
+	if !in.Changes() && in.Deposed == "" && !in.Tainted && len(e.edits) == 0 {
+		return ""
+	}
 	fmt.Fprint(&b, in.Actions, in.Reason, in.ReplacePaths, in.Previous != nil, in.Importing, in.Tainted, in.Deposed != "")
 	for _, edit := range e.edits {
 		b.WriteString("\x00" + edit.path.String())
@@ -154,7 +157,15 @@ func editsOf(in *snapshot.Instance, l *links.Set) []edit {
 		switch {
 		case before == after, before.IsEmpty() && after.IsEmpty():
 		case len(path) == 1 && Echoes(in, path[0].Name):
-		case after.Kind() == value.Object && (before == nil || before.Kind() == value.Object):
+		case after.Kind() == value.Object && (before == nil || before.Kind() == value.Object && slices.Equal(before.Keys(), after.Keys())):
+			for i, key := range after.Keys() { // The usual case, in which no key needs looking up.
+				var old *value.Value
+				if before != nil {
+					old = before.Items()[i]
+				}
+				walk(append(path, value.Member(key)), old, after.Items()[i])
+			}
+		case after.Kind() == value.Object && before.Kind() == value.Object:
 			for _, key := range value.UnionKeys(before, after) {
 				walk(append(path, value.Member(key)), before.Get(key), after.Get(key))
 			}

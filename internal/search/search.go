@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/keyshift/keyshift/internal/catalog"
 	"github.com/keyshift/keyshift/internal/links"
@@ -35,10 +36,30 @@ const (
 func (h Hit) Exact() bool { return h.rank >= wholeValue }
 
 // Query is text to look for, without regard to case.
-type Query struct{ text string }
+type Query struct {
+	text  string // in lower case
+	ascii bool
+}
 
 // For returns the query for some text.
-func For(text string) Query { return Query{strings.ToLower(strings.TrimSpace(text))} }
+func For(text string) Query {
+	text = strings.ToLower(strings.TrimSpace(text))
+	return Query{text, utf8.RuneCountInString(text) == len(text)}
+}
+
+// within reports whether s contains the query. It sees every value of a plan, so the common case copies nothing.
+func (q Query) within(s string) bool {
+	const caseBit = 'a' - 'A'
+	if !q.ascii || q.text == "" {
+		return strings.Contains(strings.ToLower(s), q.text)
+	}
+	for i := range len(s) - len(q.text) + 1 {
+		if s[i]|caseBit == q.text[0]|caseBit && strings.EqualFold(s[i:i+len(q.text)], q.text) {
+			return true
+		}
+	}
+	return false
+}
 
 // Match returns the best match in an instance.
 func (q Query) Match(in *snapshot.Instance) (Hit, bool) {
@@ -51,9 +72,9 @@ func (q Query) Match(in *snapshot.Instance) (Hit, bool) {
 		spellings = append(spellings, in.Previous.String())
 	}
 	for _, address := range spellings {
-		if address = strings.ToLower(address); address == q.text {
+		if strings.EqualFold(address, q.text) {
 			return Hit{In: in, rank: wholeAddress}, true
-		} else if strings.Contains(address, q.text) {
+		} else if q.within(address) {
 			hit.rank = inAddress
 		}
 	}
@@ -62,7 +83,7 @@ func (q Query) Match(in *snapshot.Instance) (Hit, bool) {
 			break
 		}
 		values.Leaves(func(path value.Path, v *value.Value) {
-			if len(v.Text()) < len(q.text) || !strings.Contains(strings.ToLower(v.Text()), q.text) {
+			if !q.within(v.Text()) {
 				return
 			}
 			r := inValue
