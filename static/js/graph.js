@@ -21,6 +21,7 @@ export function enableGraph() {
   const search = one(form, 'input[type=search]', HTMLInputElement);
   const viewport = new Viewport(canvas);
 
+  const rows = () => [...canvas.querySelectorAll('a:has(> rect)')].filter((row) => row instanceof SVGElement);
   const revealSelection = () => {
     const row = canvas.querySelector('.g-selected') ?? canvas.querySelector('.g-found');
     if (row) viewport.reveal(row);
@@ -43,6 +44,7 @@ export function enableGraph() {
   const follow = async (link) => {
     const card = link.closest('[data-card]');
     const was = card?.getBoundingClientRect();
+    const drawn = new Set(rows().map((row) => row.dataset.name));
     if (!(await swap(link.getAttribute('href') ?? '', 'push'))) return;
     panel.scrollTop = 0;
     const now = marked('data-card', card?.getAttribute('data-card'));
@@ -54,7 +56,8 @@ export function enableGraph() {
     } else {
       restart();
     }
-    (marked('data-name', link.getAttribute('data-name')) ?? canvas).focus({ preventScroll: true });
+    const unfolded = link.querySelector('.g-opens') && rows().find((row) => !drawn.has(row.dataset.name));
+    (unfolded ?? marked('data-name', link.getAttribute('data-name')) ?? canvas).focus({ preventScroll: true });
   };
   const find = async () => {
     const choosing = document.activeElement instanceof HTMLSelectElement;
