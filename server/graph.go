@@ -67,22 +67,23 @@ func graphExport(w http.ResponseWriter, r *http.Request, u views.Upload) error {
 		return err
 	}
 	format := chi.URLParam(r, "format")
-	offerDownload(w, "graph."+format)
+	contentType, body := plainText, bytes.Buffer{}
 	switch format {
 	case "dot":
-		return write(w, http.StatusOK, plainText, []byte(render.DOT(v.Picture)))
+		body.WriteString(render.DOT(v.Picture))
 	case "mmd":
-		return write(w, http.StatusOK, plainText, []byte(render.Mermaid(v.Picture)))
+		body.WriteString(render.Mermaid(v.Picture))
 	case "svg":
-		var body bytes.Buffer
 		if err := views.StandaloneGraph(v.Picture).Render(r.Context(), &body); err != nil {
 			return err
 		}
+		contentType = "image/svg+xml"
 		w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; sandbox")
-		return write(w, http.StatusOK, "image/svg+xml", body.Bytes())
 	default:
 		return fault.New(fault.NotFound, "The graph is exported as graph.svg, graph.dot or graph.mmd.")
 	}
+	offerDownload(w, "graph."+format)
+	return write(w, http.StatusOK, contentType, body.Bytes())
 }
 
 func uploadLinks(w http.ResponseWriter, r *http.Request, u views.Upload) error {

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"net/url"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -22,6 +23,11 @@ var pages = map[string]func(b *tab) []string{
 	"plan":         func(b *tab) []string { return b.tabsOf(wraparound) },
 	"every action": func(b *tab) []string { return b.tabsOf("every-action/change.plan.json") },
 	"state":        func(b *tab) []string { return b.tabsOf("azure-disks/before.state.json") },
+	"graph views and an instance": func(b *tab) []string {
+		plan, address := b.upload(wraparound), url.QueryEscape(movedAttachment)
+		return []string{plan + "/graph?select=" + address, plan + "/graph?focus=" + address, plan + "/graph?q=node", plan + "/changes?instance=" + address}
+	},
+	"search in a state": func(b *tab) []string { return []string{b.upload(agents) + "/graph?q=10.20.1.9"} },
 }
 
 // onEveryPage opens each of the pages, and checks it.

@@ -1,8 +1,10 @@
 package graph_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -149,4 +151,39 @@ func TestFallsBackAndSaysSo(t *testing.T) {
 	p = a.Graph().Draw(graph.Options{})
 	assert.Contains(t, p.Notice, "The layout failed")
 	checkPicture(t, a, p)
+}
+
+func TestALongFoldOpensAsAMovingWindow(t *testing.T) {
+	plan := testkit.NewPlan(t)
+	for i := range 300 {
+		plan.Create(testkit.At("local_file.page", i), nil)
+	}
+	a := plan.Analyze()
+	for clicks, lastOpen := range map[int]int{1: 51, 5: 211, 6: 251, 8: 299, 9: 51} {
+		p := a.Graph().Draw(graph.Options{Open: slices.Repeat([]string{"rows:create:local_file.page"}, clicks)})
+		checkPicture(t, a, p)
+		open := group.Where(p.Cards[0].Rows, func(r *graph.Row) bool { return r.In != nil })
+		assert.LessOrEqual(t, len(open), 212)
+		assert.Equal(t, lastOpen, open[len(open)-1].In.Addr.Key.Int(), "after %d clicks", clicks)
+	}
+}
+
+func TestTheLatestFoldOpensWhenThereAreTooMany(t *testing.T) {
+	plan := testkit.NewPlan(t)
+	var open []string
+	for i := range 120 {
+		address := fmt.Sprintf("kind_%d.one", i)
+		plan.Create(address, nil)
+		open = append(open, "card:"+address)
+	}
+	p := plan.Analyze().Graph().Draw(graph.Options{Open: open})
+	assert.Contains(t, p.Notice, "closed again")
+	assert.Contains(t, group.Map(p.Cards, func(c *graph.Card) string { return c.ID }), "kind_119.one")
+}
+
+func TestASelectionOutsideTheFocusIsDrawn(t *testing.T) {
+	a := testkit.Case(t, "remove-one-node/before.tfstate")
+	p := a.Graph().Draw(graph.Options{Focus: a.Snapshot.Instance("aws_ebs_volume.scratch[2]"), Depth: 1, Select: a.Snapshot.Instance("aws_instance.agent[5]")})
+	checkPicture(t, a, p)
+	assert.Len(t, rows(p, func(r *graph.Row) bool { return r.Selected }), 1)
 }
