@@ -34,7 +34,7 @@ func Fold(instances []*snapshot.Instance, l *links.Set) []Row {
 	worst := map[[2]string]snapshot.Action{} // by module, and by resource in it
 	for len(instances) > 0 {
 		at := instances[0].Addr.Resource
-		n := slices.IndexFunc(instances, func(in *snapshot.Instance) bool { return in.Addr.Resource.Compare(at) != 0 })
+		n := slices.IndexFunc(instances, func(in *snapshot.Instance) bool { return in.Addr.Compare(at) != 0 })
 		if n < 0 {
 			n = len(instances)
 		}

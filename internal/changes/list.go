@@ -70,7 +70,7 @@ func NewIndex(s *snapshot.Snapshot, l *links.Set) *Index {
 	x := &Index{state: s.Kind == snapshot.State, rows: map[Section][]Row{Planned: Fold(s.Instances, l)}}
 	for section, instances := range map[Section][]*snapshot.Instance{Drift: s.Drift, Deferred: s.Deferred} {
 		x.rows[section] = Fold(slices.SortedStableFunc(slices.Values(instances), func(a, b *snapshot.Instance) int {
-			return cmp.Or(a.Addr.Resource.Compare(b.Addr.Resource), a.Addr.Key.Compare(b.Addr.Key))
+			return cmp.Or(a.Addr.Compare(b.Addr.Resource), a.Addr.Key.Compare(b.Addr.Key))
 		}), l)
 	}
 	actions, types, modules := map[string]int{}, map[string]int{}, map[string]int{}
