@@ -45,7 +45,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.Se
 func (s *Server) routes() chi.Router {
 	const fastest = 1
 	r := chi.NewRouter()
-	r.Use(s.withSite, s.logged, protectiveHeaders, middleware.Compress(fastest), s.recovered, s.sameOrigin, middleware.GetHead)
+	r.Use(s.withSite, s.logged, protectiveHeaders, middleware.Compress(fastest), s.recovered, s.sameOrigin, middleware.StripSlashes, middleware.GetHead)
 	r.NotFound(s.handle(func(http.ResponseWriter, *http.Request) error {
 		return fault.New(fault.NotFound, "There is nothing at this address. Check that the link is complete.")
 	}))
@@ -62,6 +62,8 @@ func (s *Server) routes() chi.Router {
 	r.Get("/u/{id}/graph", s.withUpload(graphPage))
 	r.Get("/u/{id}/graph.{format}", s.withUpload(graphExport))
 	r.Get("/u/{id}/changes", s.withUpload(changesPage))
+	r.Get("/u/{id}/refactor", s.withUpload(refactorPage))
+	r.Get("/u/{id}/refactor/{format}", s.withUpload(refactorFile))
 	r.Get("/u/{id}/report.md", s.withUpload(s.markdownReport))
 	r.Get("/u/{id}/moved.tf", s.withUpload(remedyFile("moved.tf", func(f *findings.Finding) string { return f.MovedHCL })))
 	r.Get("/u/{id}/move.sh", s.withUpload(remedyFile("move.sh", func(f *findings.Finding) string { return f.Script })))
@@ -72,6 +74,7 @@ func (s *Server) routes() chi.Router {
 	r.Get("/api/v1/uploads/{id}", s.withUpload(uploadReport))
 	r.Get("/api/v1/uploads/{id}/document", s.withUpload(uploadDocument))
 	r.Get("/api/v1/uploads/{id}/links", s.withUpload(uploadLinks))
+	r.Get("/api/v1/uploads/{id}/refactor", s.withUpload(refactorReport))
 	r.Delete("/api/v1/uploads/{id}", s.handle(s.uploadDelete))
 	return r
 }

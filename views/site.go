@@ -125,5 +125,5 @@ func (u Upload) tabs() []tab {
 			}
 		}
 	}
-	return []tab{start, {path: "/attachments", label: "Attachments"}, {path: "/graph", label: "Graph"}, list}
+	return []tab{start, {path: "/attachments", label: "Attachments"}, {path: "/graph", label: "Graph"}, list, {path: "/refactor", label: "Refactor"}}
 }

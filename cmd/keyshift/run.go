@@ -20,9 +20,10 @@ const (
 var errFinding = errors.New("a finding is at or above --fail-on")
 
 type commands struct {
-	Serve   serveCommand   `cmd:"" default:"withargs" help:"Serve the web app. This is what keyshift does without a command."`
-	Explain explainCommand `cmd:"" help:"Print the findings of a plan."`
-	Health  healthCommand  `cmd:"" help:"Exit with 0 if the server at --addr is healthy."`
+	Serve    serveCommand    `cmd:"" default:"withargs" help:"Serve the web app. This is what keyshift does without a command."`
+	Explain  explainCommand  `cmd:"" help:"Print the findings of a plan."`
+	Refactor refactorCommand `cmd:"" help:"Predict and write a refactor to for_each."`
+	Health   healthCommand   `cmd:"" help:"Exit with 0 if the server at --addr is healthy."`
 }
 
 // console is where a command reads and writes.

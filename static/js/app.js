@@ -3,10 +3,12 @@ import { enableCopying } from './copy.js';
 import { enableGraph } from './graph.js';
 import { enableHighlighting } from './highlight.js';
 import { enableMenus } from './menus.js';
+import { enableRefactoring } from './refactor.js';
 import { enableUploading } from './upload.js';
 
 enableCopying();
 enableGraph();
 enableHighlighting();
 enableMenus();
+enableRefactoring();
 enableUploading();

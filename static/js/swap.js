@@ -6,14 +6,15 @@ let running;
  * call cancels an older one, and a failure becomes an ordinary navigation.
  * @param {string} url
  * @param {'push' | 'replace' | 'none'} entry What happens to the browser's history.
+ * @param {number[]} [accepted] Error statuses whose page has the same parts.
  * @returns {Promise<boolean>} Whether the page now shows that URL.
  */
-export async function swap(url, entry) {
+export async function swap(url, entry, accepted = []) {
   running?.abort();
   const { signal } = (running = new AbortController());
   try {
     const response = await fetch(url, { signal });
-    if (!response.ok) throw new Error(response.statusText);
+    if (!response.ok && !accepted.includes(response.status)) throw new Error(response.statusText);
     const page = new DOMParser().parseFromString(await response.text(), 'text/html');
     for (const part of document.querySelectorAll('[data-swap]')) {
       const next = page.getElementById(part.id);

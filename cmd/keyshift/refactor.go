@@ -1,0 +1,52 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/keyshift/keyshift/internal/analysis"
+	"github.com/keyshift/keyshift/internal/refactor"
+	"github.com/keyshift/keyshift/internal/render"
+)
+
+type refactorCommand struct {
+	File     string   `arg:"" help:"A plan or state as JSON, or - for standard input."`
+	Resource []string `required:"" sep:"none" placeholder:"ADDR" help:"The resource or module call to key anew. Repeat it to merge resources of one type."`
+	Key      string   `placeholder:"TEMPLATE" help:"The new key, such as '{tags.Name}'. By default the best suggestion."`
+	Into     string   `placeholder:"NAME" help:"A new name for the resource."`
+	Without  []string `sep:"none" placeholder:"ADDR" help:"A member of the family to leave as it is."`
+	Remove   []string `sep:"none" placeholder:"ADDR" help:"An instance that is no longer wanted."`
+	Add      string   `placeholder:"KEY" help:"The key of one more instance."`
+	At       uint16   `placeholder:"N" help:"Its place in the list, from 1. By default the end."`
+	KeepBoth bool     `help:"Keep what the plan destroys, beside what it creates."`
+	Format   string   `enum:"text,json,moved,hcl,sh,powershell,count-sh,count-powershell,import-sh,import-powershell" default:"text" help:"One of: ${enum}."`
+	sizeLimit
+}
+
+func (cmd *refactorCommand) Run(c *console) error {
+	s, err := cmd.read(c, cmd.File)
+	if err != nil {
+		return err
+	}
+	r, err := refactor.Explore(analysis.Of(s), refactor.Request{
+		Resources: cmd.Resource, Into: cmd.Into, Key: cmd.Key, Without: cmd.Without, Remove: cmd.Remove, Add: cmd.Add, At: int(cmd.At), KeepBoth: cmd.KeepBoth,
+	})
+	if err != nil {
+		return err
+	}
+	switch {
+	case cmd.Format == "json":
+		return render.JSON(c.out, r.Report()) // Like the API, it answers a bad key with its problems.
+	case cmd.Format == "text":
+		_, err = io.WriteString(c.out, render.RefactorText(r, s.Kind))
+	case cmd.Format == "moved" && r.Obstacle != "":
+		return fmt.Errorf("%s; use --format sh", r.Obstacle)
+	default:
+		_, err = io.WriteString(c.out, r.File(cmd.Format))
+	}
+	if len(r.Problems) > 0 {
+		return errors.Join(err, fmt.Errorf("the key cannot work: %s", r.Problems[0]))
+	}
+	return err
+}

@@ -1,0 +1,170 @@
+package refactor
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/keyshift/keyshift/internal/catalog"
+	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/value"
+)
+
+// effect is what changing an attribute does to an object.
+type effect uint8
+
+const (
+	noEvidence effect = iota
+	inPlace
+	forces
+)
+
+// habits is what an upload shows of how its types behave: which attributes the
+// author sets, and which force replacement. There is no provider schema to ask.
+type habits struct {
+	snap      *snapshot.Snapshot
+	effects   map[string]map[string]effect // by type, then by top-level attribute or pattern
+	written   map[*snapshot.Block]map[string]bool
+	sets      map[blockPattern]bool
+	witnesses map[*snapshot.Resource]*snapshot.Instance
+}
+
+type blockPattern struct {
+	block   *snapshot.Block
+	pattern string
+}
+
+func newHabits(s *snapshot.Snapshot) *habits {
+	return &habits{
+		snap: s, written: map[*snapshot.Block]map[string]bool{}, sets: map[blockPattern]bool{}, witnesses: map[*snapshot.Resource]*snapshot.Instance{},
+		// Terraform itself defines this type.
+		effects: map[string]map[string]effect{"terraform_data": {"input": inPlace, "triggers_replace": forces}},
+	}
+}
+
+// eachChange visits the leaves in which two values differ. Where their shapes differ, it visits the whole.
+func eachChange(path value.Path, before, after *value.Value, visit func(value.Path, *value.Value, *value.Value)) {
+	switch {
+	case before == after, before.IsEmpty() && after.IsEmpty():
+	case after.Kind() == value.Object && before.Kind() == value.Object:
+		for _, key := range value.UnionKeys(before, after) {
+			eachChange(append(path, value.Member(key)), before.Get(key), after.Get(key), visit)
+		}
+	case after.Kind() == value.List && before.Kind() == value.List && len(before.Items()) == len(after.Items()):
+		for i, item := range after.Items() {
+			eachChange(append(path, value.Step{Index: i}), before.Index(i), item, visit)
+		}
+	case len(path) > 0 && (after.HasUnknown() || !value.Equal(before, after)):
+		visit(path, before, after)
+	}
+}
+
+// generalize drops the keys of a map, which all behave alike, and keeps the members of blocks, which do not.
+func generalize(path value.Path) string {
+	if path.Position() < 0 {
+		return path[0].Name
+	}
+	return path.Pattern()
+}
+
+// effectOf tells what changing an attribute does, from the other changes to that type in the plan.
+func (h *habits) effectOf(typ string, path value.Path) effect {
+	known := h.effects[typ]
+	if known == nil {
+		known = map[string]effect{}
+		h.effects[typ] = known
+		for _, in := range h.snap.Instances {
+			if in.Addr.Type != typ || in.Action != snapshot.Update && len(in.ReplacePaths) == 0 {
+				continue
+			}
+			for _, forcing := range in.ReplacePaths {
+				if len(forcing) > 0 {
+					known[generalize(forcing)] = forces
+				}
+			}
+			eachChange(nil, in.Before, in.After, func(path value.Path, _, after *value.Value) {
+				// On a replacement, values also change merely because the object is new.
+				if name := generalize(path); known[name] == noEvidence && (in.Action == snapshot.Update || !after.IsEmpty() && !after.HasUnknown() && path.Position() < 0) {
+					known[name] = inPlace
+				}
+			})
+		}
+	}
+	if known[path[0].Name] == forces || typ == "terraform_data" {
+		return known[path[0].Name]
+	}
+	return known[generalize(path)]
+}
+
+// chosen reports whether the author sets an attribute, as opposed to the provider.
+func (h *habits) chosen(in *snapshot.Instance, path value.Path) bool {
+	b := in.Resource.Block
+	if catalog.CopyOf(b.Type, path[0].Name) != "" {
+		return false
+	}
+	if b.Config == nil {
+		v := cmp.Or(in.Before.At(path), in.After.At(path))
+		// Nodes that nobody named hardly have addresses that somebody chose.
+		return !catalog.IsComputed(b.Type, path, v) && (path[0].Name != "private_ip" || in.Label() != "")
+	}
+	key := blockPattern{b, path.Pattern()}
+	set, known := h.sets[key]
+	if !known {
+		set = b.Config.Sets(key.pattern) || !b.Config.Sets(path[0].Name) && h.dynamic(b)[path[0].Name] && !catalog.IsComputed(b.Type, path[len(path)-1:], nil)
+		h.sets[key] = set
+	}
+	return set
+}
+
+// dynamic returns the blocks that the plan itself fills in although the configuration does not show them: dynamic blocks.
+func (h *habits) dynamic(b *snapshot.Block) map[string]bool {
+	if h.written[b] == nil {
+		h.written[b] = map[string]bool{}
+		for _, in := range b.Instances() {
+			for name, v := range in.After.Members() {
+				if v.Index(0).Kind() == value.Object && !value.Equal(v, in.Before.Get(name)) {
+					h.written[b][name] = true
+				}
+			}
+		}
+	}
+	return h.written[b]
+}
+
+// varies reports whether an attribute differs among the first instances of a block.
+func (h *habits) varies(in *snapshot.Instance, side snapshot.Side, path value.Path) bool {
+	const samples = 20
+	siblings := in.Resource.Instances
+	if len(siblings) == 1 {
+		siblings = in.Resource.Block.Instances()
+	}
+	return slices.ContainsFunc(siblings[:min(len(siblings), samples)], func(o *snapshot.Instance) bool {
+		return o.Exists(side) && !value.Equal(o.Values(side).At(path), in.Values(side).At(path))
+	})
+}
+
+// positional reports whether an argument is recorded, and whether it uses count.index or each.
+func positional(b *snapshot.Block, path value.Path) (uses, recorded bool) {
+	name, recorded := b.Config.Argument(path.Pattern())
+	return recorded && usesKey(b.Config.Arguments[name]), recorded
+}
+
+func usesKey(references []string) bool {
+	return slices.ContainsFunc(references, func(ref string) bool { return strings.HasPrefix(ref, "count.") || strings.HasPrefix(ref, "each.") })
+}
+
+// steady reports whether a value is just the provider's spelling of an argument
+// that is the same for all siblings, as one that the plan leaves alone shows.
+func (h *habits) steady(old *snapshot.Instance, path value.Path) bool {
+	if uses, recorded := positional(old.Resource.Block, path); uses || !recorded {
+		return false
+	}
+	witness, known := h.witnesses[old.Resource]
+	if !known {
+		if i := slices.IndexFunc(old.Resource.Instances, (*snapshot.Instance).Stays); i >= 0 {
+			witness = old.Resource.Instances[i]
+		}
+		h.witnesses[old.Resource] = witness
+	}
+	return witness != nil && len(old.Resource.Instances) > 1 && value.Equal(witness.Before.At(path), old.Before.At(path)) && value.Equal(witness.After.At(path), old.Before.At(path))
+}

@@ -1,0 +1,180 @@
+package refactor
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"github.com/keyshift/keyshift/internal/addr"
+	"github.com/keyshift/keyshift/internal/catalog"
+	"github.com/keyshift/keyshift/internal/group"
+	"github.com/keyshift/keyshift/internal/words"
+)
+
+// hcl writes, for each module that has members, the map of what is wanted and the blocks that use it.
+func (x *explorer) hcl(limit int) string {
+	var b strings.Builder
+	for _, members := range group.By(x.members, func(m *member) string { return m.module.Call() }) {
+		t := &table{explorer: x, name: x.subject.name, rows: map[identity]map[string]string{}}
+		if x.subject.typ != "" {
+			t.name += "_" + words.Plural(2, strings.ReplaceAll(catalog.Noun(x.subject.typ), " ", "_"))
+		} else {
+			t.name += "_modules"
+		}
+		bodies := group.Map(members, t.blockBody)
+		maps := t.maps(members[0], limit)
+		source := "local." + t.name
+		if len(group.Distinct(maps, func(m scoped) string { return m.text })) > 1 {
+			source = "var." + t.name
+			x.handDown(&b, t.name, members[0].module, maps)
+		}
+		b.WriteString(x.heading(members[0].module))
+		if source == "var."+t.name {
+			fmt.Fprintf(&b, "variable %s {}\n\n", addr.Quote(t.name))
+		} else {
+			fmt.Fprintf(&b, "locals {\n%s = %s\n}\n\n", t.name, maps[0].text)
+		}
+		for i, m := range members {
+			if len(m.sources) > 1 || m.local() != strings.TrimPrefix(strings.TrimPrefix(m.sources[0], m.module.Call()), ".") {
+				fmt.Fprintf(&b, "# This takes the place of %s.\n", strings.Join(m.sources, " and "))
+			}
+			header := "module " + addr.Quote(m.name)
+			if !m.isCall() {
+				header = "resource " + addr.Quote(m.typ) + " " + addr.Quote(m.name)
+			}
+			fmt.Fprintf(&b, "%s {\nfor_each = %s\n\n%s# The other arguments stay as they are.\n}\n\n", header, source, bodies[i])
+		}
+	}
+	return strings.TrimSpace(string(hclwrite.Format([]byte(b.String())))) + "\n"
+}
+
+func (x *explorer) heading(module addr.Module) string {
+	if len(module) == 0 {
+		return "# In the root module:\n\n"
+	}
+	if call := x.Snapshot.Config.CallOf(module); call != nil && call.Source != "" {
+		return "# In " + module.Call() + " (" + strings.Join(strings.Fields(call.Source), " ") + "):\n\n"
+	}
+	return "# In " + module.Call() + ":\n\n"
+}
+
+// scoped is the map of one module instance.
+type scoped struct {
+	scope addr.Module
+	text  string
+}
+
+// handDown writes maps that differ between module instances in the root module, and passes each down through the calls.
+func (x *explorer) handDown(b *strings.Builder, name string, module addr.Module, maps []scoped) {
+	var nest func(maps []scoped, depth int) string
+	nest = func(maps []scoped, depth int) string {
+		if depth == len(module) {
+			return maps[0].text
+		}
+		if module[depth].Key.IsNone() {
+			return nest(maps, depth+1)
+		}
+		text := "{\n"
+		for _, same := range group.By(maps, func(m scoped) addr.Key { return m.scope[depth].Key }) {
+			text += addr.Quote(same[0].scope[depth].Key.Text()) + " = " + nest(same, depth+1) + "\n"
+		}
+		return text + "}"
+	}
+	for depth, step := range module {
+		b.WriteString(x.heading(module[:depth]))
+		source := "var." + name
+		if depth == 0 {
+			source = "local." + name
+			fmt.Fprintf(b, "locals {\n%s = %s\n}\n\n", name, nest(maps, 0))
+		} else {
+			fmt.Fprintf(b, "variable %s {}\n\n", addr.Quote(name))
+		}
+		if step.Key.IsIndex() {
+			source = "lookup(" + source + ", count.index, {})"
+		} else if step.Key.IsName() {
+			source = "lookup(" + source + ", each.key, {})"
+		}
+		fmt.Fprintf(b, "module %s {\n%s = %s\n# The other arguments stay as they are.\n}\n\n", addr.Quote(step.Name), name, source)
+	}
+}
+
+// table is the map of wanted objects while it is filled: a row for each key, a field for each value that varies.
+type table struct {
+	*explorer
+	name   string
+	fields []string
+	rows   map[identity]map[string]string // expressions, by field
+}
+
+func (w *want) row() identity { return identity{w.slot.prefix, w.key} }
+
+// carry adds a field with one expression for each want, and returns how to refer to it.
+func (t *table) carry(name string, m *member, wants []*want, expressions []string) string {
+	isKey := true
+	for i, w := range wants {
+		isKey = isKey && expressions[i] == addr.Quote(w.key)
+	}
+	if isKey {
+		return "each.key"
+	}
+	name = strings.Map(func(r rune) rune {
+		if r < 0x80 && addr.IsName(string(r)) && r != '-' {
+			return r
+		}
+		return '_'
+	}, strings.ToLower(name))
+	if name == "" || name[0] <= '9' || name == "for" {
+		name = "_" + name
+	}
+	same := func(field string) bool {
+		for i, w := range wants {
+			if t.rows[w.row()][field] != expressions[i] {
+				return false
+			}
+		}
+		return true
+	}
+	for n, base := 1, name; slices.Contains(t.fields, name) && !same(name); n++ {
+		if name = strings.ReplaceAll(cmp.Or(catalog.Noun(m.typ), m.name), " ", "_") + "_" + base; n > 1 {
+			name += "_" + strconv.Itoa(n)
+		}
+	}
+	if !slices.Contains(t.fields, name) {
+		t.fields = append(t.fields, name)
+	}
+	for i, w := range wants {
+		if t.rows[w.row()] == nil {
+			t.rows[w.row()] = map[string]string{}
+		}
+		t.rows[w.row()][name] = expressions[i]
+	}
+	return "each.value." + name
+}
+
+// maps spells the table for each instance of a member's module.
+func (t *table) maps(m *member, limit int) []scoped {
+	byScope := map[string][]*want{}
+	for _, w := range t.wantsOf(m) {
+		byScope[w.slot.prefix] = append(byScope[w.slot.prefix], w)
+	}
+	return group.Map(group.By(m.slots, func(s *slot) string { return s.prefix }), func(slots []*slot) scoped {
+		wants := byScope[slots[0].prefix]
+		var b strings.Builder
+		for _, w := range group.First(wants, limit) {
+			fields := group.Map(t.fields, func(field string) string { return field + " = " + cmp.Or(t.rows[w.row()][field], "null") })
+			b.WriteString("\n" + addr.Quote(w.key) + " = { " + strings.Join(fields, ", ") + " }")
+			if w.added != nil {
+				b.WriteString(" # new: check its values")
+			}
+		}
+		return scoped{slots[0].scope, "{" + b.String() + theRest(len(wants), limit) + "\n}"}
+	})
+}
+
+func (x *explorer) wantsOf(m *member) []*want {
+	return group.Where(x.wants, func(w *want) bool { return w.slot.member == m })
+}

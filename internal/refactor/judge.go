@@ -1,0 +1,130 @@
+package refactor
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/keyshift/keyshift/internal/links"
+	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/value"
+)
+
+// judge predicts what happens to one wanted instance.
+func (s *simulation) judge(w wanted) verdict {
+	if v, known := s.verdicts[w]; known {
+		return v
+	}
+	v := verdict{action: snapshot.NoOp, object: w.in}
+	if w.want != nil {
+		v.object = nil
+		if old := s.held[s.addressOf(w.want)]; old != nil {
+			v.object = old.counterpart(w.want.slot, w.in, s.Snapshot)
+		}
+	}
+	if v.object == nil || !v.object.Exists(snapshot.Before) {
+		return verdict{action: snapshot.Create}
+	}
+	s.verdicts[w] = v // Links can form cycles, though dependencies cannot.
+	s.compare(w, &v)
+	s.verdicts[w] = v
+	return v
+}
+
+// aim returns the verdict on what a link of w points at on this route. It is not ok if that is no longer wanted.
+func (s *simulation) aim(w wanted, to *snapshot.Instance) (v verdict, ok bool) {
+	target := s.slotOf[to]
+	switch {
+	case target == nil && s.dependents()[to]:
+		return s.judge(wanted{in: to}), true
+	case target == nil:
+		v = verdict{action: to.Action}
+		if to.Exists(snapshot.Before) {
+			v.object = to
+		}
+		return v, true
+	case w.want != nil && w.want.added != nil && s.added[target] != nil:
+		return s.judge(wanted{s.added[target], to}), true
+	case s.wantOf[target] != nil:
+		return s.judge(wanted{s.wantOf[target], to}), true
+	default:
+		return verdict{}, false
+	}
+}
+
+// compare sets the action from how the wanted values differ from the object's.
+func (s *simulation) compare(w wanted, v *verdict) {
+	old, side, values := v.object, snapshot.After, w.in.After
+	if w.want != nil {
+		side, values = w.want.side, w.want.values(w.in)
+	}
+	var differing []value.Path
+	asPlanned := old == w.in && side == snapshot.After && values == w.in.After
+	for _, l := range s.Links.From(w.in, side) {
+		if l.To == nil {
+			continue
+		}
+		target, ok := s.aim(w, l.To)
+		asPlanned = asPlanned && ok && target.keeps() == l.To.Stays() && (!target.keeps() || target.object == l.To) && !target.unsure
+		if !ok || target.unsure {
+			v.unsure, v.attributes = true, append(v.attributes, l.Attribute())
+		} else if !s.pointsAlike(old, l, values.At(l.Path), target) {
+			differing = append(differing, l.Path)
+		}
+	}
+	switch {
+	case asPlanned && !old.Tainted:
+		v.action = old.Action
+		return
+	case old.Tainted || old.Reason == "replace_by_request":
+		v.action, v.unsure = snapshot.Replace, false
+		return
+	}
+	eachChange(make(value.Path, 0, 8), old.Before, values, func(path value.Path, before, after *value.Value) {
+		l := s.Links.At(w.in, side, path)
+		if (l == nil || l.To == nil) && s.habits.chosen(w.in, path) && !equivalent(before, after) && !s.habits.steady(old, path) {
+			differing = append(differing, slices.Clone(path))
+		}
+	})
+	effects := map[effect]bool{}
+	for _, path := range differing {
+		effects[s.habits.effectOf(old.Addr.Type, path)], v.attributes = true, append(v.attributes, path.String())
+	}
+	switch {
+	case effects[forces]:
+		v.action, v.unsure = snapshot.Replace, false
+	case effects[noEvidence] || old.Reason == "replace_by_triggers": // Plans do not record what the triggers are.
+		v.unsure = true
+	case effects[inPlace]:
+		v.action = snapshot.Update
+	}
+}
+
+// pointsAlike reports whether a link would have the value that the object has now.
+func (s *simulation) pointsAlike(old *snapshot.Instance, l *links.Link, now *value.Value, target verdict) bool {
+	if name := l.To.Name(snapshot.After); name != "" && now.Text() == name { // A name is the same whichever object bears it.
+		return old.Before.At(l.Path).Text() == name
+	}
+	if !target.keeps() {
+		return false
+	}
+	// Sets have no order, so any element of the attribute may hold the link.
+	linked := false
+	for _, before := range s.Links.From(old, snapshot.Before) {
+		if before.Pattern == l.Pattern && before.To == target.object {
+			return true
+		}
+		linked = linked || before.Pattern == l.Pattern
+	}
+	// A value that is built from the target, such as a policy, is no link while it is known.
+	return !linked && now.IsUnknown() && target.action == snapshot.NoOp && !old.Before.At(l.Path).IsEmpty()
+}
+
+// equivalent allows for the spellings that providers store in place of what was written.
+func equivalent(before, after *value.Value) bool {
+	if !before.IsScalar() || !after.IsScalar() {
+		return false
+	}
+	x, y := value.ParseEmbedded(before.Text()), value.ParseEmbedded(after.Text())
+	return strings.HasPrefix(before.Text(), "https://") && strings.HasSuffix(before.Text(), "/"+after.Text()) ||
+		links.Normalize(before.Text()) == links.Normalize(after.Text()) || x != nil && value.Equal(x, y)
+}

@@ -1,0 +1,195 @@
+package refactor
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/keyshift/keyshift/internal/group"
+	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/words"
+)
+
+// keying is what a template yields for the subject.
+type keying struct {
+	pieces   []piece
+	keys     [2][]string // by side, then by the subject's slot; empty where there is none
+	guessed  []bool      // by slot
+	samples  []reading   // one for each placeholder
+	problems []words.Text
+	inferred bool
+}
+
+// keysBy applies a template, and finds what makes it unusable.
+func (x *explorer) keysBy(template string) *keying {
+	k := &keying{guessed: make([]bool, len(x.subject.slots))}
+	pieces, problem := parseTemplate(template)
+	if k.pieces = pieces; problem != nil {
+		k.problems = []words.Text{problem}
+	}
+	type failure struct {
+		piece string
+		flaw  flaw
+		slot  *slot
+	}
+	var failures []failure
+	for _, side := range snapshot.Sides {
+		k.keys[side] = make([]string, len(x.subject.slots))
+		for i, s := range x.subject.slots {
+			if !s.exists(side) {
+				continue
+			}
+			key, failed, first := "", len(failures), len(k.samples) == 0
+			for _, p := range pieces {
+				r := reading{text: p.text}
+				if !p.literal {
+					if r = x.read(s, side, p); first {
+						k.samples = append(k.samples, r)
+					}
+				}
+				if r.flaw != sound {
+					failures = append(failures, failure{p.text, r.flaw, s})
+				}
+				key, k.guessed[i], k.inferred = key+r.text, k.guessed[i] || r.inferred, k.inferred || r.inferred
+			}
+			if len(failures) == failed {
+				k.keys[side][i] = cty.NormalizeString(key) // as Terraform does
+			}
+		}
+	}
+	for _, same := range group.By(failures, func(f failure) failure { return failure{piece: f.piece, flaw: f.flaw} }) {
+		k.problems = append(k.problems, words.Say("{} {}, for {}.", words.Code(same[0].piece), flawWords[same[0].flaw],
+			words.Each(words.Code, group.Distinct(same, func(f failure) string { return f.slot.address }), mostNamed)))
+	}
+	k.problems = append(k.problems, x.collisions(k)...)
+	return k
+}
+
+func (x *explorer) collisions(k *keying) []words.Text {
+	var out []words.Text
+	told := map[[2]string]bool{}
+	for _, side := range snapshot.Sides {
+		holders := make(map[[2]string][]*slot, len(x.subject.slots))
+		for i, s := range x.subject.slots {
+			at := [2]string{s.prefix, k.keys[side][i]}
+			holders[at] = append(holders[at], s)
+		}
+		for i, s := range x.subject.slots {
+			at := [2]string{s.prefix, k.keys[side][i]}
+			if same := holders[at]; at[1] != "" && len(same) > 1 && !told[at] {
+				if told[at] = true; len(out) < mostNamed {
+					out = append(out, words.Say("{} all get the key {}. A map would silently keep only one of them.",
+						words.Each(words.Code, group.Map(same, func(s *slot) string { return s.address }), mostNamed+2), words.Code(strconv.Quote(at[1]))))
+				}
+			}
+		}
+	}
+	if more := len(told) - len(out); more > 0 {
+		out = append(out, words.Say("{} too.", words.Count(more, "more key")+words.Pick(more, " collides", " collide")))
+	}
+	return out
+}
+
+// assign gives every slot of the family the key of the subject's slot that it goes with.
+func (x *explorer) assign(k *keying) {
+	x.keying = k
+	for i, s := range x.subject.slots {
+		s.newKey = [2]string{k.keys[0][i], k.keys[1][i]}
+	}
+	for _, m := range x.members[1:] {
+		for _, s := range m.slots {
+			for side, lead := range s.lead {
+				if lead != nil {
+					s.newKey[side] = lead.newKey[side]
+				}
+			}
+		}
+	}
+}
+
+// assigned returns an attribute in the key that the cloud chooses, or "".
+func (x *explorer) assigned(k *keying) string {
+	for _, r := range k.samples {
+		if r.in != nil && len(r.path) > 0 && !x.habits.chosen(r.in, r.path) {
+			return r.path.String()
+		}
+	}
+	return ""
+}
+
+// positional reports whether the keys count along with the instances, as "node-1" and "0-small" do.
+func (x *explorer) positional(k *keying) bool {
+	counts := func(keys []string) bool {
+		for n := range 2 { // the first number in each key, or the second
+			var numbers []int
+			for i, key := range keys {
+				runs := strings.FieldsFunc(key, func(r rune) bool { return r < '0' || r > '9' })
+				if number, err := strconv.Atoi(strings.Join(runs[min(n, len(runs)):min(n+1, len(runs))], "")); err == nil && x.subject.slots[i].prefix == x.subject.slots[0].prefix {
+					numbers = append(numbers, number)
+				} else if key != "" && err != nil {
+					return false
+				}
+			}
+			if !x.subject.counted() {
+				slices.Sort(numbers)
+			}
+			inRow := len(numbers) > 0
+			for i, number := range numbers {
+				inRow = inRow && number == numbers[0]+i
+			}
+			if inRow {
+				return true
+			}
+		}
+		return false
+	}
+	before, after := present(k.keys[0]), present(k.keys[1])
+	if x.subject.counted() && len(before) > len(after) && len(after) > 0 && before[0] != after[0] {
+		return false // The first of a list was removed, and the others kept their numbers.
+	}
+	return max(len(before), len(after)) > 1 && (len(before) == 0 || counts(k.keys[0])) && (len(after) == 0 || counts(k.keys[1]))
+}
+
+func present(keys []string) []string {
+	return group.Where(keys, func(key string) bool { return key != "" })
+}
+
+func (x *explorer) warnings(k *keying) []words.Text {
+	var out []words.Text
+	if len(k.problems) > 0 {
+		return nil
+	}
+	if attribute := x.assigned(k); attribute != "" {
+		out = append(out, words.Say("{} seems to be assigned by the cloud. A new instance has no such value when it is planned, and a rebuilt one gets another.", words.Code(attribute)))
+	}
+	if x.positional(k) {
+		out = append(out, words.Say("These keys still embed a position. They are safe once they are written down in a map, and not if you go on computing them from a list."))
+	}
+	return out
+}
+
+// Entry is the key of one of the subject's instances on each side.
+type Entry struct {
+	Address, Short, Name string
+	Keys                 [2]string
+	Inferred             bool
+	Instances            []*snapshot.Instance
+}
+
+func (x *explorer) entries(k *keying) []Entry {
+	out := make([]Entry, len(x.subject.slots))
+	for i, s := range x.subject.slots {
+		side := snapshot.Before
+		if !s.exists(side) {
+			side = snapshot.After
+		}
+		short := s.instances[0].Short()
+		if s.member.isCall() {
+			short = s.short()
+		}
+		out[i] = Entry{s.address, short, s.called(side), [2]string{k.keys[0][i], k.keys[1][i]}, k.guessed[i], s.instances}
+	}
+	return out
+}

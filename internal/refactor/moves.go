@@ -1,0 +1,167 @@
+package refactor
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/keyshift/keyshift/internal/addr"
+	"github.com/keyshift/keyshift/internal/group"
+	"github.com/keyshift/keyshift/internal/moves"
+	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/value"
+	"github.com/keyshift/keyshift/internal/words"
+)
+
+func (x *explorer) existing() []*slot {
+	var out []*slot
+	for _, m := range x.members {
+		out = append(out, group.Where(m.slots, func(s *slot) bool { return s.exists(snapshot.Before) })...)
+	}
+	return out
+}
+
+func (s *slot) movedAddress() string { return s.under(addr.Name(s.newKey[snapshot.Before])) }
+
+// stateAddress is where the slot is in the state: moves in the plan have not happened yet.
+func (s *slot) stateAddress() string {
+	if in := s.instances[0]; in.Previous != nil {
+		if previous, ok := strings.CutSuffix(in.Previous.String(), s.inner(in)); ok {
+			return previous
+		}
+	}
+	return s.address
+}
+
+// moves gives each existing object its new address. Commands start from the state, and blocks from the plan.
+func (x *explorer) moves(fromState bool) []moves.Move {
+	var out []moves.Move
+	for _, s := range x.existing() {
+		m := moves.Move{From: s.address, To: s.movedAddress()}
+		if fromState {
+			m.From = s.stateAddress()
+		}
+		if m.From != m.To && !s.instances[0].Importing {
+			out = append(out, m)
+		}
+	}
+	return out
+}
+
+// blockedMoves finds moves that Terraform would reject or skip: from an address that stays declared, or to one that is occupied.
+func (x *explorer) blockedMoves() []words.Text {
+	busy := map[string]bool{}
+	for _, w := range x.wants {
+		busy[w.newAddress()] = true
+	}
+	occupied := map[string]bool{}
+	for _, s := range x.existing() {
+		occupied[s.address] = true
+	}
+	for _, m := range x.moves(false) {
+		switch {
+		case value.HasPlaceholder(m.From):
+			return []words.Text{words.Say("The address {} holds a secret, which is hidden here, so no move can be written for it.", words.Code(m.From))}
+		case busy[m.From] || occupied[m.To]:
+			return []words.Text{words.Say("{} cannot move to {}: some new keys are old keys of other instances, and {} cannot swap. Give the resource a new name as well.",
+				words.Code(m.From), words.Code(m.To), words.Code("moved"))}
+		}
+	}
+	return nil
+}
+
+// countMoves puts every existing object at the index that its thing has in the
+// wanted list, and the unwanted ones past its end. Cycles go through a spare index.
+func (x *explorer) countMoves() []moves.Move {
+	var out []moves.Move
+	type place struct {
+		member *member
+		scope  string
+	}
+	wanted := map[place]map[string]int{}
+	for _, w := range x.wants {
+		at := place{w.slot.member, w.slot.prefix}
+		if wanted[at] == nil {
+			wanted[at] = map[string]int{}
+		}
+		wanted[at][w.key] = w.index
+	}
+	for _, slots := range group.By(x.existing(), func(s *slot) place { return place{s.member, s.prefix} }) {
+		if !group.All(slots, func(s *slot) bool { return s.key.IsIndex() && s.stateAddress() == s.address }) || len(slots[0].member.sources) > 1 {
+			return nil
+		}
+		indexes, goal := wanted[place{slots[0].member, slots[0].prefix}], map[int]int{}
+		occupied := group.Map(slots, func(s *slot) int { return s.key.Int() })
+		var unwanted []int
+		parked := map[int]bool{} // unwanted, and past the end already
+		for _, s := range slots {
+			if to, ok := indexes[s.newKey[snapshot.Before]]; ok {
+				goal[s.key.Int()] = to
+			} else if parked[s.key.Int()] = s.key.Int() >= len(indexes); !parked[s.key.Int()] {
+				unwanted = append(unwanted, s.key.Int())
+			}
+		}
+		end := len(indexes)
+		for _, from := range unwanted {
+			for parked[end] {
+				end++
+			}
+			goal[from], end = end, end+1
+		}
+		resource := strings.TrimSuffix(slots[0].address, slots[0].key.String())
+		for _, step := range permute(occupied, goal, max(end, slices.Max(occupied)+1)) {
+			out = append(out, moves.Move{From: resource + addr.Index(step[0]).String(), To: resource + addr.Index(step[1]).String()})
+		}
+	}
+	return out
+}
+
+// permute orders moves so that each goes to a free index. Whatever has no goal stays.
+func permute(occupied []int, goal map[int]int, spare int) (steps [][2]int) {
+	comes, busy := map[int]int{}, map[int]bool{} // who is to come to each index
+	for _, from := range occupied {
+		if to, ok := goal[from]; ok && to != from {
+			comes[to], busy[from] = from, true
+		}
+	}
+	fill := func(free int) {
+		for from, ok := comes[free]; ok; from, ok = comes[free] {
+			delete(comes, free)
+			steps, busy[from], free = append(steps, [2]int{from, free}), false, from
+		}
+	}
+	for _, from := range occupied { // chains, each from its free end
+		if busy[from] && !busy[goal[from]] {
+			fill(goal[from])
+		}
+	}
+	for _, from := range occupied { // cycles
+		if busy[from] {
+			steps, busy[from], comes[goal[from]] = append(steps, [2]int{from, spare}), false, spare
+			fill(from)
+		}
+	}
+	return steps
+}
+
+// imports forgets every wanted object and imports it at its new address.
+func (x *explorer) imports() []moves.Command {
+	wanted := map[string]bool{}
+	for _, w := range x.wants {
+		wanted[w.newAddress()] = true
+	}
+	var forget, learn []moves.Command
+	for _, s := range x.existing() {
+		if !wanted[s.movedAddress()] || s.movedAddress() == s.stateAddress() {
+			continue
+		}
+		for _, in := range group.Where(s.instances, func(in *snapshot.Instance) bool { return in.Exists(snapshot.Before) }) {
+			id := in.Before.Get("id").Text()
+			if text := func(name string) string { return in.Before.Get(name).Text() }; in.Addr.Type == "aws_volume_attachment" {
+				id = text("device_name") + ":" + text("volume_id") + ":" + text("instance_id")
+			}
+			forget = append(forget, moves.Command{"state", "rm", s.stateAddress() + s.inner(in)})
+			learn = append(learn, moves.Command{"import", s.movedAddress() + s.inner(in), id})
+		}
+	}
+	return append(forget, learn...)
+}

@@ -1,0 +1,121 @@
+package refactor
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/keyshift/keyshift/internal/addr"
+	"github.com/keyshift/keyshift/internal/attach"
+	"github.com/keyshift/keyshift/internal/findings"
+	"github.com/keyshift/keyshift/internal/snapshot"
+)
+
+// shownScope picks the one module instance that pictures show: the first in which anything happens.
+func (x *explorer) shownScope() string {
+	for _, s := range x.subject.slots {
+		if x.wantOf[s] == nil || s.instances[0].Changes() {
+			return s.prefix
+		}
+	}
+	return x.subject.slots[0].prefix
+}
+
+// board draws the hosts after the apply, if the family is objects that attach to hosts outside it.
+func (s *simulation) board() *attach.Board {
+	if s.Add != "" {
+		return nil
+	}
+	scope := s.shownScope()
+	ours := s.Attachments.Where(func(a *attach.Attachment) bool {
+		via := s.slotOf[a.Via]
+		return via != nil && via.prefix == scope && s.slotOf[a.Object.In] != nil && a.Host.In != nil && s.slotOf[a.Host.In] == nil
+	})
+	now := map[*snapshot.Instance]*attach.Attachment{}
+	for _, a := range ours[snapshot.Before] {
+		now[a.Object.In] = a
+	}
+	set := attach.Set{ours[snapshot.Before]}
+	for _, planned := range ours[snapshot.After] {
+		w := s.wantOf[s.slotOf[planned.Object.In]]
+		if w == nil {
+			continue
+		}
+		a, v := *planned, s.judge(wanted{w, planned.Object.In})
+		a.Fate, a.Other = attach.New, nil
+		if old := now[v.object]; v.keeps() && old != nil {
+			a.Object.In, a.Other, a.Fate = v.object, old, attach.Kept
+			if old.Host.In != a.Host.In {
+				a.Fate = attach.Moved
+			} else if old.Slot != a.Slot {
+				a.Fate = attach.Reslotted
+			}
+		}
+		set[snapshot.After] = append(set[snapshot.After], &a)
+	}
+	if len(set[snapshot.After]) == 0 {
+		return nil
+	}
+	return set.Board()
+}
+
+// slide draws the subject's objects now and afterwards, with a line for each thing that is still wanted.
+func (s *simulation) slide(kept map[*snapshot.Instance]bool) *findings.Slide {
+	slide, scope := &findings.Slide{}, s.shownScope()
+	doomed, rows := map[*slot]bool{}, map[string]int{}
+	for _, w := range s.wants {
+		if w.slot.member != s.subject || w.slot.prefix != scope {
+			continue
+		}
+		address, old := s.addressOf(w), s.held[s.addressOf(w)]
+		row := findings.Slot{Key: w.slot.short(), Name: w.slot.called(w.side), In: w.slot.instances[0], Tone: "none"}
+		if key, ok := strings.CutPrefix(address, w.slot.under(addr.Key{})+"["); ok && (s.route != asItIs || len(s.subject.sources) == 1) {
+			row.Key = "[" + key
+		}
+		if w.added != nil {
+			row.Name = w.key
+		}
+		worst := verdict{action: snapshot.NoOp}
+		for _, in := range w.slot.instances {
+			if v := s.judge(wanted{w, in}); in.Exists(w.side) {
+				worst.action, worst.unsure = min(worst.action, v.action), worst.unsure || v.unsure
+			}
+		}
+		switch {
+		case old == nil:
+			row.Note, row.Tone = "new", "create"
+		case worst.action.Destroys():
+			row.Note, row.Tone, doomed[old] = "rebuilt", "replace", true
+		case old.newKey[snapshot.Before] != w.key:
+			row.Note, row.Tone = "was "+cmp.Or(old.called(snapshot.Before), old.key.Typed()), "update"
+		case worst.unsure:
+			row.Note, row.Tone = "changes", "unknown"
+		case worst.action == snapshot.Update:
+			row.Note, row.Tone = "updated", "update"
+		}
+		if strings.Contains(row.Key, row.Name) {
+			row.Name = ""
+		}
+		rows[w.key], slide.Slots[snapshot.After] = len(slide.Slots[snapshot.After]), append(slide.Slots[snapshot.After], row)
+	}
+	for _, old := range s.subject.slots {
+		if old.prefix != scope || !old.exists(snapshot.Before) {
+			continue
+		}
+		row := findings.Slot{Key: old.key.Typed(), Name: old.called(snapshot.Before), In: old.instances[0], Tone: "none"}
+		if len(s.subject.sources) > 1 {
+			row.Key = old.short()
+		}
+		to, isWanted := rows[old.newKey[snapshot.Before]]
+		if doomed[old] || !slices.ContainsFunc(old.instances, func(in *snapshot.Instance) bool { return kept[in] }) {
+			row.Note, row.Tone = "destroyed", "destroy"
+		} else if !isWanted {
+			row.Note = "lives on"
+		}
+		if isWanted {
+			slide.Lines = append(slide.Lines, findings.Line{From: len(slide.Slots[snapshot.Before]), To: to})
+		}
+		slide.Slots[snapshot.Before] = append(slide.Slots[snapshot.Before], row)
+	}
+	return slide
+}

@@ -1,0 +1,133 @@
+// Package refactor answers what would change if a resource or module call were
+// keyed by name, and writes the code that gets there.
+//
+// Existing objects get the key that their values before the plan yield. The
+// objects that are wanted get the key that their values after it yield. Each
+// outcome is then predicted as Terraform would: by matching addresses.
+package refactor
+
+import (
+	"slices"
+
+	"github.com/keyshift/keyshift/internal/analysis"
+	"github.com/keyshift/keyshift/internal/catalog"
+	"github.com/keyshift/keyshift/internal/findings"
+	"github.com/keyshift/keyshift/internal/group"
+	"github.com/keyshift/keyshift/internal/moves"
+	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/words"
+)
+
+// Request is one exploration.
+type Request struct {
+	Resources []string // a resource or module call; or several resources of one type, to merge
+	Into      string   // the new name; by default the first resource's
+	Key       string   // the template; by default the best suggestion
+	Without   []string // members of the family to leave as they are
+	Remove    []string // instances that are no longer wanted
+	Add       string   // the key of one more
+	At        int      // its place in the list, from 1; 0 is the end
+	KeepBoth  bool     // keep what the plan destroys, beside what it creates
+}
+
+// Result is the answer to a Request. With Problems, only the planned outcome is filled in.
+type Result struct {
+	Resources   []string     `json:"resources"`
+	Key         string       `json:"key"`
+	Suggestions []Suggestion `json:"suggestions"`
+	Problems    []words.Text `json:"problems"`
+	Warnings    []words.Text `json:"warnings"`
+	Inferred    bool         `json:"inferred"` // some key is reached through an inferred link
+	Family      []Relative   `json:"family"`
+	Indexers    []Indexer    `json:"indexers"`
+	Moves       []moves.Move `json:"moves"`
+	// CountMoves is the `state mv` sequence that gets the same objects while keeping count.
+	CountMoves []moves.Move `json:"count_moves"`
+	Outcomes   struct {
+		Planned      *Outcome `json:"planned"`
+		WithoutMoved *Outcome `json:"without_moved"`
+		WithMoved    *Outcome `json:"with_moved"`
+	} `json:"outcomes"`
+
+	Entries  []Entry `json:"-"` // the key of each instance, for a preview
+	Edited   bool    `json:"-"` // the first outcome is not the plan's, but that of the edit under today's keys
+	Counted  bool    `json:"-"` // the subject is under count
+	Obstacle string  `json:"-"` // why moved blocks cannot be used with this version
+	x        *explorer
+}
+
+// explorer holds what the steps of one exploration share.
+type explorer struct {
+	*analysis.Analysis
+	Request
+	subject *member
+	members []*member // the subject, then the family that goes along
+	slotOf  map[*snapshot.Instance]*slot
+	wants   []*want
+	wantOf  map[*slot]*want // not for one that is added
+	habits  *habits
+	outside map[*snapshot.Instance]bool // memo of dependents
+	keying  *keying
+}
+
+// Explore answers a request. An error means that it names something that is not there.
+func Explore(a *analysis.Analysis, req Request) (*Result, error) {
+	x := &explorer{Analysis: a, Request: req, slotOf: map[*snapshot.Instance]*slot{}, habits: newHabits(a.Snapshot)}
+	if err := x.findSubject(); err != nil {
+		return nil, err
+	}
+	r := &Result{Resources: x.subject.sources, Counted: x.subject.counted(), Edited: len(req.Remove) > 0 || req.Add != "" || req.KeepBoth, x: x}
+	r.Family = x.findFamily()
+	r.Suggestions = x.suggest()
+	if r.Key = req.Key; r.Key == "" {
+		r.Key = "{@key}"
+		if len(r.Suggestions) > 0 && (!req.KeepBoth || r.Counted) {
+			r.Key = r.Suggestions[0].Key
+		}
+	}
+	keys := x.keysBy(r.Key)
+	r.Problems, r.Warnings, r.Inferred, r.Entries = keys.problems, x.warnings(keys), keys.inferred, x.entries(keys)
+	r.Outcomes.Planned = &Outcome{Counts: a.Summary.Counts}
+	if len(r.Problems) > 0 {
+		return r, nil
+	}
+	x.assign(keys)
+	var err error
+	if r.Problems, err = x.chooseWants(); err != nil {
+		return nil, err
+	}
+	if r.Problems = append(r.Problems, x.blockedMoves()...); len(r.Problems) > 0 {
+		return r, nil
+	}
+	r.Moves, r.CountMoves, r.Indexers = x.moves(false), x.countMoves(), x.indexers()
+	r.Obstacle = moves.Obstacle(a.Snapshot, x.subject.module, x.subject.module)
+	r.Outcomes.Planned, r.Outcomes.WithoutMoved, r.Outcomes.WithMoved = x.simulate(asItIs), x.simulate(withoutMoved), x.simulate(withMoved)
+	r.Warnings = append(r.Warnings, x.editWarnings(r.Outcomes.WithMoved)...)
+	return r, nil
+}
+
+func (x *explorer) editWarnings(moved *Outcome) []words.Text {
+	var out []words.Text
+	renamed := group.Where(moved.Instances, func(p Prediction) bool {
+		return p.Previous != "" && p.Action != "update" && slices.ContainsFunc(p.Attributes, catalog.IsName)
+	})
+	if len(renamed) > 0 {
+		old := x.Snapshot.Instance(renamed[0].Previous)
+		out = append(out, words.Say("Under this key {} another name: {} becomes {}. That may replace {}, so put today's names in the map instead.",
+			words.Count(len(renamed), "object")+words.Pick(len(renamed), " gets", " get"), words.Strong(old.Called(snapshot.Before)), words.Strong(renamed[0].Name), words.Pick(len(renamed), "it", "them")))
+	}
+	if x.KeepBoth {
+		with := func(a snapshot.Action) []*snapshot.Instance {
+			return group.Where(x.Snapshot.Instances, func(in *snapshot.Instance) bool { return in.Action == a && x.slotOf[in] != nil })
+		}
+		for _, clash := range group.First(findings.Overlaps(with(snapshot.Create), with(snapshot.Delete)), mostNamed) {
+			out = append(out, words.Say("{} {}", words.Strong("With both sets, the ranges overlap and the apply fails."), clash))
+		}
+	}
+	if x.IsIncomplete() {
+		out = append(out, words.Say("This plan is incomplete, so instances may be missing here. Do not use this code without a full plan."))
+	}
+	return out
+}
+
+const mostNamed = 3

@@ -1,0 +1,178 @@
+package refactor
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/keyshift/keyshift/internal/addr"
+	"github.com/keyshift/keyshift/internal/attach"
+	"github.com/keyshift/keyshift/internal/catalog"
+	"github.com/keyshift/keyshift/internal/findings"
+	"github.com/keyshift/keyshift/internal/snapshot"
+)
+
+// Outcome is the plan that Terraform would make.
+type Outcome struct {
+	snapshot.Counts
+	// Unsure counts the instances that change in a way the upload has no evidence about. They are in none of the counts.
+	Unsure    int          `json:"unsure"`
+	Instances []Prediction `json:"instances"` // of the family and what depends on it, where anything happens
+
+	Board *attach.Board   `json:"-"`
+	Slide *findings.Slide `json:"-"`
+}
+
+// Unsure is the action of an instance that is either updated or replaced.
+const Unsure = "unsure"
+
+// Prediction is what happens at one address.
+type Prediction struct {
+	Address    string   `json:"address"`
+	Previous   string   `json:"previous_address,omitempty"`
+	Action     string   `json:"action"`               // create, update, replace, destroy, forget, none or unsure
+	Attributes []string `json:"attributes,omitempty"` // that differ
+	Name       string   `json:"name,omitempty"`
+}
+
+// route is one way to get what is wanted.
+type route uint8
+
+const (
+	asItIs route = iota
+	withoutMoved
+	withMoved
+)
+
+// verdict is what happens to one instance.
+type verdict struct {
+	action     snapshot.Action
+	unsure     bool
+	attributes []string
+	object     *snapshot.Instance // the existing object at that address, if any
+}
+
+// keeps reports whether the existing object is known to stay.
+func (v verdict) keeps() bool { return v.object != nil && !v.action.Creates() }
+
+type wanted struct {
+	want *want // nil outside the family
+	in   *snapshot.Instance
+}
+
+type simulation struct {
+	*explorer
+	route    route
+	held     map[string]*slot // existing slots, by where this route has them
+	added    map[*slot]*want  // by the model
+	verdicts map[wanted]verdict
+}
+
+func (s *simulation) addressOf(w *want) string {
+	switch {
+	case s.route != asItIs:
+		return w.newAddress()
+	case w.slot.key.IsIndex() && (len(s.Remove) > 0 || s.Add != ""):
+		return w.slot.address[:len(w.slot.address)-len(w.slot.key.String())] + addr.Index(w.index).String()
+	case w.added != nil:
+		return w.newAddress()
+	default:
+		return w.slot.address
+	}
+}
+
+func (s *simulation) placeOf(old *slot) string {
+	if s.route == withMoved {
+		return old.movedAddress()
+	}
+	return old.address
+}
+
+func (x *explorer) simulate(r route) *Outcome {
+	s := &simulation{explorer: x, route: r, held: map[string]*slot{}, added: map[*slot]*want{}, verdicts: map[wanted]verdict{}}
+	existing := x.existing()
+	for _, old := range existing {
+		s.held[s.placeOf(old)] = old
+	}
+	for _, w := range x.wants {
+		if w.added != nil {
+			s.added[w.slot] = w
+		}
+	}
+	out, kept := &Outcome{}, map[*snapshot.Instance]bool{}
+	for _, w := range x.wants {
+		address := s.addressOf(w)
+		for _, in := range w.slot.instances {
+			if in.Exists(w.side) {
+				v := s.judge(wanted{w, in})
+				kept[v.object] = true
+				out.record(address+w.slot.inner(in), v, catalog.NameOf(in.Addr.Type, w.values(in)))
+			}
+		}
+	}
+	for _, old := range existing {
+		for _, in := range old.instances {
+			if in.Exists(snapshot.Before) && !kept[in] {
+				action := snapshot.Delete
+				if in.Action == snapshot.Forget {
+					action = snapshot.Forget
+				}
+				out.record(s.placeOf(old)+old.inner(in), verdict{action: action, object: in}, in.Name(snapshot.Before))
+			}
+		}
+	}
+	dependents := x.dependents()
+	for _, in := range x.Snapshot.Instances {
+		switch {
+		case x.slotOf[in] != nil || !in.Managed():
+		case dependents[in]:
+			out.record(in.Address, s.judge(wanted{in: in}), in.Label())
+		default:
+			out.Count(in.Action)
+		}
+	}
+	order := []string{"destroy", "replace", Unsure, "forget", "update", "create", "none"}
+	slices.SortStableFunc(out.Instances, func(a, b Prediction) int {
+		return cmp.Compare(slices.Index(order, a.Action), slices.Index(order, b.Action))
+	})
+	if out.Board = s.board(); out.Board == nil {
+		out.Slide = s.slide(kept)
+	}
+	return out
+}
+
+func (o *Outcome) record(address string, v verdict, name string) {
+	p := Prediction{Address: address, Action: v.action.String(), Attributes: v.attributes, Name: name}
+	if v.object != nil && v.object.Address != address {
+		p.Previous = v.object.Address
+	}
+	if v.unsure {
+		p.Action = Unsure
+		o.Unsure++
+	} else {
+		o.Count(v.action)
+	}
+	if p.Action != "none" || p.Previous != "" {
+		o.Instances = append(o.Instances, p)
+	}
+}
+
+// dependents returns the instances outside the family that point into it, directly or not.
+func (x *explorer) dependents() map[*snapshot.Instance]bool {
+	if x.outside != nil {
+		return x.outside
+	}
+	x.outside = map[*snapshot.Instance]bool{}
+	var visit func(*snapshot.Instance)
+	visit = func(in *snapshot.Instance) {
+		for _, l := range x.Links.To(in, snapshot.After) {
+			if x.slotOf[l.From] == nil && !x.outside[l.From] && manageable(l.From) {
+				x.outside[l.From] = true
+				visit(l.From)
+			}
+		}
+	}
+	for in := range x.slotOf {
+		visit(in)
+	}
+	return x.outside
+}

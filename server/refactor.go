@@ -1,0 +1,83 @@
+package server
+
+import (
+	"net/http"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/keyshift/keyshift/internal/fault"
+	"github.com/keyshift/keyshift/internal/refactor"
+	"github.com/keyshift/keyshift/views"
+)
+
+func refactorQuery(r *http.Request) (views.RefactorQuery, error) {
+	const lastPlace = 1_000_000
+	q := r.URL.Query()
+	at, err := number(r, "at", 0, lastPlace)
+	return views.RefactorQuery{Find: q.Get("q"), Request: refactor.Request{
+		Resources: q["resource"], Into: q.Get("into"), Key: q.Get("key"), Without: q["without"],
+		Remove: q["remove"], Add: q.Get("add"), At: at, KeepBoth: q.Get("keep") == "both",
+	}}, err
+}
+
+func explore(r *http.Request, u views.Upload) (*refactor.Result, error) {
+	q, err := refactorQuery(r)
+	if err != nil {
+		return nil, err
+	}
+	return refactor.Explore(u.Analysis, q.Request)
+}
+
+func refactorReport(w http.ResponseWriter, r *http.Request, u views.Upload) error {
+	result, err := explore(r, u)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, result.Report())
+}
+
+func refactorFile(w http.ResponseWriter, r *http.Request, u views.Upload) error {
+	format := chi.URLParam(r, "format")
+	name, known := refactor.FileNames[format]
+	if !known {
+		return fault.New(fault.NotFound, "There is no such file. Use the Download buttons on the Refactor tab.")
+	}
+	result, err := explore(r, u)
+	if err != nil {
+		return err
+	}
+	if len(result.Problems) > 0 {
+		return fault.New(fault.Invalid, "The key cannot work: %s", result.Problems[0])
+	}
+	offerDownload(w, name)
+	return write(w, http.StatusOK, plainText, []byte(result.File(format)))
+}
+
+// refactorPage opens on what the worst finding suggests, unless the URL says otherwise.
+func refactorPage(w http.ResponseWriter, r *http.Request, u views.Upload) error {
+	q, err := refactorQuery(r)
+	if err != nil {
+		return err
+	}
+	v := views.RefactorView{Choices: refactor.Choices(u.Analysis.Snapshot)}
+	for _, f := range u.Analysis.Findings {
+		if len(q.Resources) == 0 {
+			q.Resources = f.Refactor
+		}
+	}
+	if len(q.Resources) == 0 && len(v.Choices) > 0 {
+		q.Resources = []string{v.Choices[0].Address}
+	}
+	status := http.StatusOK
+	if v.Query = q; len(q.Resources) > 0 {
+		// A mistake in the form is shown beside the form, so that it can be mended there.
+		if v.Result, err = refactor.Explore(u.Analysis, q.Request); fault.From(err) != nil {
+			v.Mistake, status = fault.From(err).Message, http.StatusBadRequest
+		} else if err != nil {
+			return err
+		} else {
+			v.Query.Resources = v.Result.Resources
+		}
+	}
+	return writePage(w, r, status, views.Refactor(u, v))
+}

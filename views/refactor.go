@@ -1,0 +1,103 @@
+package views
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+	"strconv"
+
+	"github.com/keyshift/keyshift/internal/group"
+	"github.com/keyshift/keyshift/internal/refactor"
+	"github.com/keyshift/keyshift/internal/search"
+	"github.com/keyshift/keyshift/internal/snapshot"
+)
+
+const (
+	entriesShown     = 40
+	predictionsShown = 60
+	entriesInPreview = 40
+)
+
+// RefactorQuery is the state of the Refactor tab, all of which is in its URL.
+type RefactorQuery struct {
+	refactor.Request
+	Find string // narrows the list of instances
+}
+
+// RefactorView is a query and its answer. With a Mistake there is no Result.
+type RefactorView struct {
+	Query   RefactorQuery
+	Choices []refactor.Choice
+	Result  *refactor.Result
+	Mistake string
+}
+
+func (q RefactorQuery) url(ctx context.Context, u Upload, file string) string {
+	values := url.Values{"resource": q.Resources, "without": q.Without, "remove": q.Remove}
+	for name, v := range map[string]string{"into": q.Into, "key": q.Key, "add": q.Add, "at": q.place(), "q": q.Find, "keep": map[bool]string{true: "both"}[q.KeepBoth]} {
+		if v != "" {
+			values.Set(name, v)
+		}
+	}
+	return u.page(ctx, "/refactor"+file) + encode(values)
+}
+
+func (q RefactorQuery) place() string {
+	if q.At == 0 {
+		return ""
+	}
+	return strconv.Itoa(q.At)
+}
+
+func (q RefactorQuery) keyed(key string) RefactorQuery { q.Key = key; return q }
+
+func (q RefactorQuery) togglingMember(address string) RefactorQuery {
+	q.Without = toggled(q.Without, address)
+	return q
+}
+
+func (q RefactorQuery) togglingMerge(address string) RefactorQuery {
+	return RefactorQuery{Request: refactor.Request{Resources: toggled(q.Resources, address), Into: q.Into}}
+}
+
+func toggled(items []string, item string) []string {
+	if slices.Contains(items, item) {
+		return group.Where(items, func(other string) bool { return other != item })
+	}
+	return append(slices.Clip(items), item)
+}
+
+// mergeable returns the other resources of the subject's type in its module.
+func (v RefactorView) mergeable() []refactor.Choice {
+	const mostOffered = 12
+	i := slices.IndexFunc(v.Choices, func(c refactor.Choice) bool { return c.Address == v.Query.Resources[0] })
+	return group.First(group.Where(v.Choices, func(c refactor.Choice) bool {
+		return i >= 0 && c.Type != "" && c.Type == v.Choices[i].Type && c.Module == v.Choices[i].Module && c != v.Choices[i]
+	}), mostOffered)
+}
+
+// entries returns the instances to list: those that the search finds, and those that are removed.
+func (v RefactorView) entries() (shown []refactor.Entry, matches int) {
+	all := v.Result.Entries
+	if v.Query.Find != "" {
+		query := search.For(v.Query.Find)
+		all = group.Where(all, func(e refactor.Entry) bool {
+			return slices.ContainsFunc(e.Instances, func(in *snapshot.Instance) bool { _, ok := query.Match(in); return ok })
+		})
+	}
+	return group.First(all, entriesShown), len(all)
+}
+
+func outcomeTone(r *refactor.Result, o *refactor.Outcome) string {
+	if o == r.Outcomes.WithMoved {
+		return "is-info"
+	}
+	return "is-none"
+}
+
+var predictionTones = map[string]string{refactor.Unsure: "is-unknown", "none": "is-move"}
+
+func predictionLabel(p refactor.Prediction) string {
+	return cmp.Or(map[string]string{refactor.Unsure: "update or replace", "none": "move"}[p.Action], p.Action)
+}
