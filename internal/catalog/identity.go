@@ -56,6 +56,40 @@ func IsNetwork(text string) bool {
 	return err == nil
 }
 
+// IsOwnAddress reports whether an attribute holds the IP address or range that
+// an object occupies, as opposed to one that it routes to, allows or resolves to.
+func IsOwnAddress(typ string, path value.Path, v *value.Value) bool {
+	if !IsNetwork(v.Text()) {
+		return false
+	}
+	pattern := path.Pattern()
+	occupies := slices.Contains([]Class{Node, Interface, Address, Subnet, Network}, Of(typ).Class) || typ == "terraform_data" // It stands in for anything.
+	return slices.Contains(ips, pattern) || occupies && !strings.Contains(pattern, "dns") && !strings.Contains(pattern, "gateway")
+}
+
+// MayBeUnique reports whether a provider may refuse a second object with this value.
+func MayBeUnique(typ string, path value.Path, v *value.Value) bool {
+	if IsLabel(path) || typ == "terraform_data" || typ == "null_resource" {
+		return false
+	}
+	pattern := path.Pattern()
+	return IsName(pattern) && pattern != "display_name" || IsOwnAddress(typ, path, v) || lastWord(path) == "priority"
+}
+
+// Attributes, without "_id" or "_name", that say within what an object's name holds.
+var scopes = []string{
+	"region", "location", "zone", "availability_zone", "project", "namespace", "resource_group", "subscription", "account", "compartment",
+	"organization", "folder", "vpc", "vcn", "network", "virtual_network", "cluster", "server", "instance", "database", "dataset", "bucket",
+	"storage_account", "key_vault", "key_ring", "managed_zone", "network_security_group", "loadbalancer", "rest_api", "api", "repository", "role", "parent",
+}
+
+// IsScope reports whether the attribute at pattern says where an object lives.
+// The same name in another place is another object.
+func IsScope(pattern string) bool {
+	name := strings.TrimPrefix(strings.TrimPrefix(pattern, "metadata."), "input.")
+	return slices.Contains(scopes, strings.TrimSuffix(strings.TrimSuffix(name, "_id"), "_name"))
+}
+
 // IsLabel reports whether a path leads into tags or labels, which any number of objects may share.
 func IsLabel(path value.Path) bool {
 	return len(path) > 1 && (path[0].Name == "tags" || path[0].Name == "labels")

@@ -2,6 +2,7 @@ package findings
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/keyshift/keyshift/internal/catalog"
 	"github.com/keyshift/keyshift/internal/group"
@@ -43,7 +44,8 @@ func (f *finder) sharedCause(s snapshot.Siblings) []any {
 		keys = append(keys, first.Addr.Module[:s.Step+1].Call())
 	}
 	if refs := s.Repetition(f.snap.Config); len(refs) > 0 {
-		keys = append(keys, "repeats "+refs[0])
+		// One reference in common may be no more than a switch, such as var.enabled.
+		keys = append(keys, "repeats "+strings.Join(slices.Compact(slices.Sorted(slices.Values(refs))), " "))
 	}
 	return keys
 }
@@ -80,11 +82,29 @@ func (f *finder) claim(finding *Finding, instances []*snapshot.Instance) {
 			// What stays in place keeps its id, so it drags nothing along.
 			follows := other.Action == in.Action && !in.Stays() || in.Action.Replaces() && other.Changes()
 			if follows && !f.explained[other] && other.Managed() {
-				f.explained[other], queue = true, append(queue, other)
+				f.explained[other], f.dragged[other], queue = true, true, append(queue, other)
 				finding.knockOn, finding.Instances = append(finding.knockOn, other), append(finding.Instances, other)
 			}
 		}
 	}
+}
+
+// accountedFor reports whether a finding is about the instance itself.
+func (f *finder) accountedFor(in *snapshot.Instance) bool { return f.explained[in] && !f.dragged[in] }
+
+// hasModule reports whether a module instance holds any object on that side.
+func (f *finder) hasModule(side snapshot.Side, address string) bool {
+	if f.modules[side] == nil {
+		f.modules[side] = map[string]bool{}
+		for _, r := range f.snap.Resources {
+			if slices.ContainsFunc(r.Instances, func(in *snapshot.Instance) bool { return in.Managed() && in.Exists(side) }) {
+				for depth := range r.Addr.Module {
+					f.modules[side][r.Addr.Module[:depth+1].String()] = true
+				}
+			}
+		}
+	}
+	return f.modules[side][address]
 }
 
 // Effect is what happens to the instances of one block as a result of a finding's cause.
@@ -101,6 +121,28 @@ func effectsOf(instances []*snapshot.Instance) []Effect {
 		}
 		return e
 	})
+}
+
+// declarationOf returns the resource or module call that repeats siblings, without keys, as its author wrote it.
+func declarationOf(s snapshot.Siblings) string {
+	if s.Step < 0 {
+		return blockOf(s.Instances[0])
+	}
+	return s.Instances[0].Addr.Module[:s.Step+1].Call()
+}
+
+// prominence is higher for the instance by which people know a group that comes or goes together.
+func prominence(in *snapshot.Instance) int {
+	switch {
+	case catalog.Of(in.Addr.Type).Class == catalog.Node:
+		return 3
+	case catalog.Attaches(in.Addr.Type):
+		return 0
+	case in.Label() != "" || holdsData(in):
+		return 2
+	default:
+		return 1
+	}
 }
 
 func holdsData(in *snapshot.Instance) bool { return catalog.Of(in.Addr.Type).Data }

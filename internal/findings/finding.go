@@ -117,13 +117,18 @@ type finder struct {
 	partners    map[*snapshot.Instance][]*snapshot.Instance // memo of neighbours
 	siblings    []snapshot.Siblings                         // of the blocks in which anything changes
 	explained   map[*snapshot.Instance]bool                 // what happens to these has a finding
+	dragged     map[*snapshot.Instance]bool                 // explained only as a knock-on change, so they may have a fault of their own
 	clashing    map[*attach.Attachment]bool
+	repeated    map[any][]snapshot.Siblings     // memo of alongside
+	volumes     map[*snapshot.Block]*attach.Set // memo of volumesOn
+	modules     [2]map[string]bool              // memo of hasModule
 	Result
 }
 
 // Find examines a plan, and returns its findings with the most harmful first. A state has none.
 func Find(s *snapshot.Snapshot, l *links.Set, a attach.Set, rekeyed twins.Result) Result {
-	f := &finder{snap: s, links: l, attachments: a, explained: map[*snapshot.Instance]bool{}, clashing: map[*attach.Attachment]bool{}}
+	f := &finder{snap: s, links: l, attachments: a, clashing: map[*attach.Attachment]bool{}}
+	f.explained, f.dragged = map[*snapshot.Instance]bool{}, map[*snapshot.Instance]bool{}
 	if s.Kind == snapshot.State {
 		return f.Result
 	}

@@ -1,6 +1,8 @@
 package findings_test
 
 import (
+	"fmt"
+	"os/exec"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -37,6 +39,63 @@ func TestOfferedBlocksSpareTheObjectsInRealTerraform(t *testing.T) {
 			for _, f := range fixed.Findings {
 				assert.NotEqual(t, findings.Rekeyed, f.Kind, f.Title)
 			}
+		})
+	}
+}
+
+// Each configuration is planned by real Terraform, with and without what Keyshift offers.
+func TestNoOfferedBlockIsRejectedOrSkipped(t *testing.T) {
+	single := func(name, input string) string {
+		return fmt.Sprintf("resource \"terraform_data\" %q {\n input = %q\n}\n", name, input)
+	}
+	counted := func(name, inputs string) string {
+		return fmt.Sprintf("resource \"terraform_data\" %q {\n count = length(%s)\n input = element(%[2]s, count.index)\n}\n", name, inputs)
+	}
+	keyed := func(name, inputs string) string {
+		return fmt.Sprintf("resource \"terraform_data\" %q {\n for_each = toset(%s)\n input = each.key\n}\n", name, inputs)
+	}
+	for name, c := range map[string]struct {
+		before, after string
+		refused       string // a block that is not offered, since it would not work
+	}{
+		"out of a resource that stays":  {before: counted("a", `["ash", "birch"]`), after: counted("a", `["ash"]`) + single("b", "birch")},
+		"no key to a key":               {before: single("a", "ash"), after: keyed("a", `["ash"]`)},
+		"a key to no key":               {before: keyed("a", `["ash"]`), after: single("a", "ash")},
+		"two resources trade objects":   {before: counted("a", `["ash"]`) + counted("b", `["birch"]`), after: keyed("a", `["birch"]`) + keyed("b", `["ash"]`)},
+		"the source loses its count":    {before: counted("a", `["ash", "birch"]`), after: single("a", "ash") + single("b", "birch")},
+		"the destination gains a count": {before: single("a", "ash") + single("b", "birch"), after: counted("a", `["ash", "birch"]`)},
+		"the source is switched off":    {before: single("a", "ash"), after: counted("a", `[]`) + single("b", "ash")},
+		"beside a block that is there": {
+			before: single("a", "ash") + single("b", "birch"),
+			after:  counted("a", `["ash", "birch"]`) + "moved {\n from = terraform_data.a\n to = terraform_data.a[0]\n}\n",
+		},
+		"the source is still declared": {
+			before: single("a", "ash"), after: keyed("a", `["elm"]`) + single("b", "ash"),
+			refused: "moved {\n from = terraform_data.a\n to = terraform_data.b\n}\n",
+		},
+		"the destination is occupied": {
+			before: single("a", "ash") + keyed("b", `["elm"]`), after: single("b", "ash"),
+			refused: "moved {\n from = terraform_data.a\n to = terraform_data.b\n}\n",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := testkit.NewWorkspace(t, "terraform")
+			w.Write("main.tf", c.before)
+			w.Run("apply", "-auto-approve")
+			w.Write("main.tf", c.after)
+			offer := testkit.Analyze(t, w.Plan()).Findings[0]
+			require.Equal(t, findings.Rekeyed, offer.Kind)
+			if c.refused == "" {
+				w.Write("offered.tf", offer.MovedHCL)
+				assert.Zero(t, testkit.Analyze(t, w.Plan()).Summary.Destroy, offer.MovedHCL)
+				return
+			}
+			assert.Empty(t, offer.MovedHCL)
+			w.Write("refused.tf", c.refused)
+			cmd := exec.CommandContext(t.Context(), w.Program, "plan", "-no-color")
+			cmd.Dir, cmd.Env = w.Dir, w.Env
+			out, _ := cmd.CombinedOutput() // Terraform fails for one fault, and only warns of the other.
+			assert.Regexp(t, "Moved object still exists|Unresolved resource instance address changes", string(out))
 		})
 	}
 }

@@ -29,7 +29,7 @@ func (f *finder) rekeyed(found twins.Result) {
 	out := &Finding{Kind: Rekeyed, Severity: Danger, harm: downtime}
 	var olds, news []*snapshot.Instance
 	var offered, scripted []moves.Move
-	var refused []twins.Pair
+	var moved, refused []twins.Pair
 	obstacle := ""
 	for _, p := range pairs {
 		olds, news = append(olds, p.Old), append(news, p.New)
@@ -42,11 +42,13 @@ func (f *finder) rekeyed(found twins.Result) {
 			pair.Basis = links.Inferred
 		}
 		if out.Pairs = append(out.Pairs, pair); moves.Obstacle(f.snap, p.Old.Addr.Module, p.New.Addr.Module) == "" {
-			offered = append(offered, move)
+			offered, moved = append(offered, move), append(moved, p)
 		} else {
 			scripted, obstacle = append(scripted, move), moves.Obstacle(f.snap, p.Old.Addr.Module, p.New.Addr.Module)
 		}
 	}
+	implied := impliedMoves(moved)
+	offered = append(implied, offered...)
 	drawn := group.Map(pairs, func(p twins.Pair) [2]*snapshot.Instance { return [2]*snapshot.Instance{p.Old, p.New} })
 	for _, t := range found.Ties {
 		olds, news = append(olds, t.Old...), append(news, t.New...)
@@ -66,19 +68,30 @@ func (f *finder) rekeyed(found twins.Result) {
 	for _, in := range news {
 		for _, l := range f.links.To(in, snapshot.After) {
 			if l.From.Exists(snapshot.Before) && !f.explained[l.From] {
-				f.explained[l.From], out.knockOn, out.Instances = true, append(out.knockOn, l.From), append(out.Instances, l.From)
+				f.explained[l.From], f.dragged[l.From] = true, true
+				out.knockOn, out.Instances = append(out.knockOn, l.From), append(out.Instances, l.From)
 			}
 		}
 	}
 	n := min(len(olds), len(news))
 	out.Title = fmt.Sprintf("%s destroyed and created again under %s", words.Count(n, nounOf(olds))+words.Pick(n, " is", " are"), words.Pick(n, "another address", "other addresses"))
-	out.Explanation = howRekeyed(olds[0], news[0]).Then("{} takes a new address for a new object.", f.snap.Tool())
+	if len(pairs) > 0 {
+		out.Explanation = howRekeyed(pairs)
+	} else {
+		out.Title = fmt.Sprintf("%s destroyed, and %s created under %s", words.Count(len(olds), nounOf(olds))+words.Pick(len(olds), " is", " are"),
+			words.Pick(len(news), "one just like "+words.Pick(len(olds), "it", "them")+" is", "identical ones are"), words.Pick(len(news), "another address", "other addresses"))
+	}
+	out.Explanation = out.Explanation.Then("To {}, a new address is a new object.", f.snap.Tool())
 	if lost := group.Where(olds, holdsData); len(lost) > 0 {
 		out.harm, out.Explanation = data, out.Explanation.Then("The data in {} is lost.", words.Strong(words.Count(len(lost), nounOf(lost))))
 	}
 	out.Slide = SlideOfPairs("", drawn, false)
 	out.MovedHCL, out.Script = moves.HCL(offered), moves.Script(moves.Sh, f.snap.Program(), moves.StateMv(scripted))
-	out.Evidence, out.Remedy = rekeyEvidence(pairs, refused, found.Ties), rekeyRemedy(len(offered), obstacle, len(found.Ties))
+	out.Evidence, out.Remedy = rekeyEvidence(pairs, refused, found.Ties), rekeyRemedy(len(offered), obstacle, len(found.Ties)+len(refused))
+	if len(implied) > 0 {
+		out.Evidence = append(out.Evidence, words.Say("The block for {} spells out a move that this plan makes already. {} stops making it by itself once any block names that resource.",
+			words.Code(implied[0].From), f.snap.Tool()))
+	}
 	f.add(out)
 }
 
@@ -96,9 +109,35 @@ func movable(p twins.Pair) bool {
 	return !stillDeclared && len(p.New.Resource.Instances) == 1
 }
 
-func howRekeyed(old, next *snapshot.Instance) words.Text {
+// impliedMoves returns the moves between no key and [0] in the resources that
+// the pairs name. Terraform makes them unasked, but only for a resource that no
+// block names. If the author did write one, an exact duplicate does no harm.
+func impliedMoves(pairs []twins.Pair) []moves.Move {
+	var named []*snapshot.Resource
+	for _, p := range pairs {
+		named = append(named, p.Old.Resource, p.New.Resource)
+	}
+	var out []moves.Move
+	for _, r := range group.Unique(named) {
+		for _, in := range r.Instances {
+			if in.Previous == nil || in.Deposed != "" {
+				continue
+			}
+			if m := (moves.Move{From: in.Previous.String(), To: in.Address}); m.From == m.To+"[0]" || m.To == m.From+"[0]" {
+				out = append(out, m)
+			}
+		}
+	}
+	return out
+}
+
+func howRekeyed(pairs []twins.Pair) words.Text {
+	old, next := pairs[0].Old, pairs[0].New
+	merged := group.Distinct(group.Where(pairs, func(p twins.Pair) bool { return p.New.Resource == next.Resource }), func(p twins.Pair) string { return p.Old.Resource.Address })
 	from, to := words.Code(old.Resource.Address), words.Code(next.Resource.Address)
 	switch {
+	case len(merged) > 1:
+		return words.Say("{} merge into {}.", words.Each(words.Code, merged, mostNamed), to)
 	case old.Resource == next.Resource && old.Addr.Key.IsIndex() && next.Addr.Key.IsName():
 		return words.Say("{} goes from {} to {}.", from, words.Code("count"), words.Code("for_each"))
 	case old.Resource == next.Resource:
@@ -121,11 +160,15 @@ func rekeyEvidence(pairs, refused []twins.Pair, ties []twins.Tie) []words.Text {
 			words.Few(len(edited), "pair"), words.Each(words.Code, attributes, mostNamed), words.Pick(len(attributes), "changes", "change"))
 	}
 	if n := len(group.Where(pairs, func(p twins.Pair) bool { return p.Inferred })); n > 0 {
-		out = append(out, words.Say("{} told from identical twins by links or keys that are inferred, and marked so.", words.Capital(words.Few(n, "pair"))+words.Pick(n, " is", " are")))
+		out = append(out, words.Say("{} marked as inferred: only equal keys, or links that are unknown until apply, tell the object from an identical one.", words.Capital(words.Few(n, "pair"))+words.Pick(n, " is", " are")))
+	}
+	if alike := group.Where(pairs, func(p twins.Pair) bool { return p.Alike }); len(alike) > 0 {
+		out = append(out, words.Say("Nothing identifies {}: the match rests on equal settings alone. Leave out the block for any that is meant to be a new object.",
+			words.Each(words.Code, group.Map(alike, func(p twins.Pair) string { return p.Old.Address }), mostNamed)))
 	}
 	for _, t := range group.First(ties, mostNamed) {
-		out = append(out, words.Say("{} {} cannot be told apart, and may become {}.", words.Strong("Choose yourself:"),
-			words.Each(words.Code, group.Map(t.Old, addressOf), mostNamed), words.Each(words.Code, group.Map(t.New, addressOf), mostNamed)))
+		out = append(out, words.Say("{} {} {} {} equally well.", words.Strong("This plan cannot tell which is which:"),
+			words.Each(words.Code, group.Map(t.Old, addressOf), mostNamed), words.Pick(len(t.Old), "matches", "match"), words.Each(words.Code, group.Map(t.New, addressOf), mostNamed)))
 	}
 	if len(refused) > 0 {
 		out = append(out, words.Say("No block is offered for {}: its old resource is still declared, its new one is occupied, or its key holds a secret.",
@@ -134,7 +177,7 @@ func rekeyEvidence(pairs, refused []twins.Pair, ties []twins.Tie) []words.Text {
 	return out
 }
 
-func rekeyRemedy(offered int, obstacle string, ties int) words.Text {
+func rekeyRemedy(offered int, obstacle string, open int) words.Text {
 	var text words.Text
 	if offered > 0 {
 		text = words.Say("Put {} {} in the root module, and plan again.", words.Pick(offered, "this", "these "+words.Number(offered)), words.Say("{} {}", words.Code("moved"), words.Plural(offered, "block")))
@@ -142,8 +185,9 @@ func rekeyRemedy(offered int, obstacle string, ties int) words.Text {
 	if obstacle != "" {
 		text = text.Then("{}, so run this script, and plan again.", obstacle)
 	}
-	if ties > 0 || text == nil {
-		text = text.Then("For the rest, decide which old object each new address should hold, and move it there with a {} block or {}.", words.Code("moved"), words.Code("state mv"))
+	if open > 0 {
+		text = text.Then("{} which old object each new address should hold, and move it there with a {} block or {}.",
+			map[bool]string{true: "Decide", false: "For the rest, decide"}[text == nil], words.Code("moved"), words.Code("state mv"))
 	}
 	return text
 }

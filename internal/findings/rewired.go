@@ -9,6 +9,7 @@ import (
 	"github.com/keyshift/keyshift/internal/catalog"
 	"github.com/keyshift/keyshift/internal/group"
 	"github.com/keyshift/keyshift/internal/links"
+	"github.com/keyshift/keyshift/internal/shift"
 	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/internal/words"
 )
@@ -227,19 +228,29 @@ func inferenceOf(moves []*attach.Attachment, host string) []words.Text {
 // reslotted reports objects that stay on their host under another device name or LUN.
 func (f *finder) reslotted() {
 	all := group.Where(slices.Concat(f.withFate(attach.Reslotted)...), func(a *attach.Attachment) bool { return !f.clashing[a.Other] })
+	// Disks that slide inside their host are a shift, which tells the edit behind them.
+	sliding := map[*snapshot.Instance]bool{}
+	for _, via := range group.Distinct(all, func(a *attach.Attachment) *snapshot.Instance { return a.Via }) {
+		sliding[via] = !f.accountedFor(via) && slices.ContainsFunc(shift.Within(via), func(s *shift.Inline) bool { return s.Disks })
+	}
+	all = group.Where(all, func(a *attach.Attachment) bool { return a.Role != catalog.AsVolume || !sliding[a.Via] })
 	for _, moves := range group.By(all, func(a *attach.Attachment) string { return a.Via.Addr.Local() }) {
 		n, first := len(moves), moves[0]
+		hosts := len(group.Distinct(moves, func(a *attach.Attachment) attach.Identity { return a.Host.Identity() }))
 		slot := "device name"
 		if strings.HasPrefix(first.Slot, "LUN ") || strings.HasPrefix(first.Slot, "slot ") {
 			slot, _, _ = strings.Cut(first.Slot, " ")
 		}
 		out := &Finding{
 			Kind: Reslotted, Severity: Warning, harm: downtime, Board: f.madeLike(moves).Board(),
-			Title: words.Count(n, objectNoun(first)) + words.Pick(n, " stays on its ", " stay on their ") + words.Plural(n, hostNoun(first)) + " under another " + slot,
+			Title: words.Count(n, objectNoun(first)) + words.Pick(n, " stays on its ", " stay on their ") + words.Plural(hosts, hostNoun(first)) + " under another " + slot,
 			Explanation: words.Say("{} is detached from {} and attached again: {} becomes {}.", words.Strong(first.Object.Called(snapshot.Before)),
 				first.Host.Called(snapshot.Before), words.Code(first.Slot), words.Code(first.Other.Slot)),
 			Evidence: []words.Text{words.Say("Whatever the {} finds by {} will then be missing, or be another {}.", hostNoun(first), slot, objectNoun(first))},
 			Remedy:   words.Say("Keep each {} with its {}: key {} by {} and {}, so that adding one renames none.", slot, objectNoun(first), words.Code(blockOf(first.Via)), hostNoun(first), slot),
+		}
+		if first.Via == first.Host.In {
+			out.Remedy = words.Say("If this is not what you mean, give each {} in {} a fixed {}.", objectNoun(first), words.Code(blockOf(first.Via)), slot)
 		}
 		if n > 1 {
 			out.Explanation = out.Explanation.Then("The same happens to {} more.", words.Small(n-1))

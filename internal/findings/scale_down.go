@@ -53,44 +53,45 @@ func shrinks(s snapshot.Siblings, in *snapshot.Instance) bool {
 }
 
 func (f *finder) describeTail(all []tail) *Finding {
-	rank := func(t tail) int {
-		switch in := t.gone[0]; {
-		case catalog.Of(in.Addr.Type).Class == catalog.Node:
-			return 3
-		case catalog.Attaches(in.Addr.Type):
-			return 0
-		case in.Label() != "" || holdsData(in):
-			return 2
-		default:
-			return 1
+	lead := slices.MaxFunc(all, func(a, b tail) int { return cmp.Compare(prominence(a.gone[0]), prominence(b.gone[0])) })
+	out := &Finding{Kind: ScaleDown, Severity: Info, Refactor: []string{lead.Address()}}
+	// The lead's block may shrink in many module instances.
+	block := lead.gone[0].Resource.Block
+	var gone, others []*snapshot.Instance
+	for _, t := range all {
+		if t.gone[0].Resource.Block == block {
+			gone = append(gone, t.gone...)
+		} else {
+			others = append(others, t.gone...)
 		}
 	}
-	lead := slices.MaxFunc(all, func(a, b tail) int { return cmp.Compare(rank(a), rank(b)) })
-	out := &Finding{Kind: ScaleDown, Severity: Info, Refactor: []string{lead.Address()}}
-	gone := group.Unique(slices.Concat(append([][]*snapshot.Instance{lead.gone}, group.Map(all, func(t tail) []*snapshot.Instance { return t.gone })...)...))
-	f.claim(out, gone)
-	out.knockOn = out.Instances[len(lead.gone):]
+	gone = group.Unique(gone)
+	f.claim(out, group.Unique(slices.Concat(gone, others)))
+	out.knockOn = out.Instances[len(gone):]
 	out.Pairs = group.Map(out.Instances, func(in *snapshot.Instance) Pair { return Pair{Object: in.Address} })
 
-	n, noun := len(lead.gone), nounOf(lead.gone)
-	names := group.Map(lead.gone, func(in *snapshot.Instance) string { return in.Called(snapshot.Before) })
+	n, noun := len(gone), nounOf(gone)
+	names := group.Map(gone, func(in *snapshot.Instance) string { return in.Called(snapshot.Before) })
+	if len(group.Unique(names)) < n {
+		names = group.Map(gone, (*snapshot.Instance).Short)
+	}
 	out.Title = fmt.Sprintf("Scaling down destroys %s: %s", words.Count(n, noun), words.List(names, 2))
 	out.Explanation = words.Say("{} goes from {} to {}, and {} always takes the highest indexes.",
-		words.Code(lead.Address()), words.Number(len(lead.Instances)), words.Number(len(lead.Instances)-n), words.Code("count"))
-	for _, in := range group.First(lead.gone, mostNamed+1) {
+		words.Code(lead.Address()), words.Number(f.countOf(lead, snapshot.Before)), words.Number(f.countOf(lead, snapshot.After)), words.Code("count"))
+	for _, in := range group.First(gone, mostNamed+1) {
 		out.Explanation = out.Explanation.Then("{}", f.farewell(in))
+	}
+	if more := n - mostNamed - 1; more > 0 {
+		out.Explanation = out.Explanation.Then("{} more {} too.", words.Capital(words.Small(more)), words.Pick(more, "goes", "go"))
 	}
 	if lost := group.Where(out.Instances, holdsData); len(lost) > 0 {
 		out.Severity, out.harm = Warning, data
 		out.Evidence = append(out.Evidence, words.Say("The data in {} is lost.", words.Count(len(lost), nounOf(lost))))
 	}
-	out.Remedy = words.Say("If {} the {} you mean, go ahead. To remove any other, key the resource by name with {}, or reorder the state first.",
-		words.Pick(n, "this is", "these are"), words.Plural(n, noun), words.Code("for_each"))
+	out.Remedy = words.Say("If {} the {} you mean, go ahead. To remove any other, key {} by name with {} first.",
+		words.Pick(n, "this is", "these are"), words.Plural(n, noun), words.Code(declarationOf(lead.Siblings)), words.Code("for_each"))
 
-	block := lead.gone[0].Resource.Block
-	if held := f.attachments.Where(func(a *attach.Attachment) bool {
-		return a.Host.In != nil && a.Host.In.Resource.Block == block && a.Role == catalog.AsVolume
-	}); len(held[0]) > 0 {
+	if held := f.volumesOn(block); held != nil && len(held[snapshot.Before]) > 0 {
 		out.Board = held.Board()
 	} else {
 		out.Slide = SlideOfPairs(lead.Address(), group.Map(lead.Instances, func(in *snapshot.Instance) [2]*snapshot.Instance {
@@ -101,6 +102,37 @@ func (f *finder) describeTail(all []tail) *Finding {
 		}), false)
 	}
 	return out
+}
+
+// countOf returns the count on one side. Not every instance of a module need hold the tail's resource.
+func (f *finder) countOf(t tail, side snapshot.Side) int {
+	n := 0
+	for _, in := range t.Instances {
+		if key := t.Key(in); key.IsIndex() && in.Exists(side) {
+			n = key.Int() + 1
+		}
+	}
+	for t.Step >= 0 && f.hasModule(side, fmt.Sprintf("%s[%d]", t.Address(), n)) {
+		n++
+	}
+	return n
+}
+
+// volumesOn returns the volumes attached to the instances of a block, or nil.
+func (f *finder) volumesOn(hosts *snapshot.Block) *attach.Set {
+	if f.volumes == nil {
+		f.volumes = map[*snapshot.Block]*attach.Set{}
+		for side, all := range f.attachments {
+			for _, a := range all {
+				if a.Host.In != nil && a.Role == catalog.AsVolume {
+					block := a.Host.In.Resource.Block
+					f.volumes[block] = cmp.Or(f.volumes[block], &attach.Set{})
+					f.volumes[block][side] = append(f.volumes[block][side], a)
+				}
+			}
+		}
+	}
+	return f.volumes[hosts]
 }
 
 // farewell names one instance that goes, with its address and the data attached to it.

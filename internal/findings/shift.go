@@ -1,7 +1,6 @@
 package findings
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,24 +16,31 @@ import (
 // shifts reports identifying values that pass to a sibling, one finding for each edited list.
 func (f *finder) shifts() {
 	var found []*shift.Shift
-	attaches := map[*snapshot.Block]bool{}
+	attaches := map[*snapshot.Block]catalog.Role{}
 	for _, a := range f.attachments[snapshot.Before] {
 		if a.Via != a.Object.In && a.Via != a.Host.In {
-			attaches[a.Via.Resource.Block] = true // What attachments trade is judged by following their objects.
+			attaches[a.Via.Resource.Block] = a.Role
 		}
 	}
 	for _, siblings := range f.siblings {
-		if attaches[siblings.Instances[0].Resource.Block] {
+		s := shift.In(siblings, f.links)
+		if s == nil || group.All(s.Elements, func(e shift.Element) bool { return !e.Passes() || f.accountedFor(e.From) }) {
 			continue
 		}
-		s := shift.In(siblings, f.links)
-		if s != nil && !group.All(s.Elements, func(e shift.Element) bool { return !e.Passes() || f.explained[e.From] }) {
+		// What attachments trade is judged by following their objects. But an
+		// unlisted type that joins two things may be an object with a name of its own.
+		role, first := attaches[s.Instances[0].Resource.Block], firstPassing(s).From
+		if role == "" || role == catalog.Generic && !catalog.Attaches(first.Addr.Type) && f.links.At(first, snapshot.Before, s.Path) == nil {
 			found = append(found, s)
 		}
 	}
 	for _, same := range byCause(found, func(s *shift.Shift) []any { return append(f.sharedCause(s.Siblings), signature(s)) }) {
 		f.add(f.describeShift(same))
 	}
+}
+
+func firstPassing(s *shift.Shift) shift.Element {
+	return s.Elements[slices.IndexFunc(s.Elements, shift.Element.Passes)]
 }
 
 // signature is equal for shifts that come from one edit.
@@ -54,12 +60,17 @@ func signature(s *shift.Shift) string {
 	return "names " + names.String() + keys.String()
 }
 
+// rebuilds reports whether an object is destroyed although its element stays in the list.
+func rebuilds(s *shift.Shift) bool {
+	return slices.ContainsFunc(s.Elements, func(e shift.Element) bool { return e.Passes() && e.From.Action.Destroys() })
+}
+
 // weight puts first the shift that tells the story best: lost data, then rebuilt things, then names.
 func weight(s *shift.Shift) int {
 	first, w := s.Instances[0], 0
 	for i, holds := range []bool{
 		catalog.Of(first.Addr.Type).Class == catalog.Node, catalog.IsName(s.Path.Pattern()),
-		slices.ContainsFunc(s.Elements, func(e shift.Element) bool { return e.Passes() && e.From.Action.Destroys() }),
+		rebuilds(s),
 		holdsData(first) && s.Edit().Step == 0,
 	} {
 		if holds {
@@ -70,7 +81,8 @@ func weight(s *shift.Shift) int {
 }
 
 func (f *finder) describeShift(all []*shift.Shift) *Finding {
-	lead := slices.MaxFunc(all, func(a, b *shift.Shift) int { return cmp.Compare(weight(a), weight(b)) })
+	weights := group.Map(all, weight)
+	lead := all[slices.Index(weights, slices.Max(weights))]
 	out := &Finding{Kind: Shift, Severity: Warning, Slide: slideOfShift(lead)}
 	var hit []*snapshot.Instance
 	paired := map[*snapshot.Instance]bool{}
@@ -90,46 +102,48 @@ func (f *finder) describeShift(all []*shift.Shift) *Finding {
 
 	edit, story := lead.Edit(), storyOf(lead)
 	switch {
-	case slices.ContainsFunc(out.Instances, losesData), edit.Step == 0 && f.misplacesData(hit):
+	case slices.ContainsFunc(out.Instances, losesData), edit.Step == 0 && f.misplacesData(hit), story.data:
 		out.Severity, out.harm = Danger, data
-	case len(story.destroyed)+len(story.rebuilt) > 0:
+	case slices.ContainsFunc(all, rebuilds):
 		out.Severity, out.harm = Danger, downtime
 	}
 	out.Title, out.Explanation = story.title(lead, edit), story.tell(f.snap.Tool(), lead, edit)
 	out.Evidence = f.shiftEvidence(all, lead, out)
 	if lead.Key(lead.Instances[0]).IsName() {
-		out.Remedy = words.Say("{} cannot help, since the keys are right already. Pin {} for each key, in a map, instead of computing it from a position in a list.",
+		out.Remedy = words.Say("{} cannot help, since the keys are right already. Pin {} for each key, in a map, so that it depends on no position in a list.",
 			words.Code("moved"), words.Code(lead.Path.Pattern()))
 		return out
 	}
 	out.Refactor = []string{lead.Address()}
-	out.Remedy = words.Say("Key {} by name with {}, and add a {} block for each object. Then an edit to the list touches only what it names.",
-		words.Code(lead.Address()), words.Code("for_each"), words.Code("moved"))
+	out.Remedy = words.Say("Key {} by name with {}, and add a {} block from each object's present index to its name. Then an edit to the list touches only what it names.",
+		words.Code(declarationOf(lead.Siblings)), words.Code("for_each"), words.Code("moved"))
 	if edit.Step != 0 {
-		out.Remedy = words.Say("If the names should stay, number them in a way that does not depend on anything else, or list them and key {} by name with {}.", words.Code(lead.Address()), words.Code("for_each"))
+		out.Remedy = words.Say("If the names should stay, number them in a way that does not depend on anything else, or list them and key {} by name with {}.", words.Code(declarationOf(lead.Siblings)), words.Code("for_each"))
 	}
 	return out
 }
 
 // alongside returns what else the same count or module call changes, though it holds no identifying value.
 func (f *finder) alongside(all []*shift.Shift, hit []*snapshot.Instance) []*snapshot.Instance {
-	causes, have := map[any]bool{}, map[*snapshot.Instance]bool{}
+	if f.repeated == nil {
+		f.repeated = map[any][]snapshot.Siblings{}
+		for _, s := range f.siblings {
+			for _, key := range f.sharedCause(s)[1:] {
+				f.repeated[key] = append(f.repeated[key], s)
+			}
+		}
+	}
+	have := map[*snapshot.Instance]bool{}
 	for _, in := range hit {
 		have[in] = true
 	}
-	for _, s := range all {
-		for _, key := range f.sharedCause(s.Siblings)[1:] {
-			causes[key] = true
-		}
-	}
 	var out []*snapshot.Instance
-	for _, s := range f.siblings {
-		if !slices.ContainsFunc(f.sharedCause(s)[1:], func(key any) bool { return causes[key] }) {
-			continue
-		}
-		for _, in := range s.Instances {
-			if !in.Stays() && !have[in] && !f.explained[in] {
-				have[in], out = true, append(out, in)
+	for _, key := range group.Unique(slices.Concat(group.Map(all, func(s *shift.Shift) []any { return f.sharedCause(s.Siblings)[1:] })...)) {
+		for _, s := range f.repeated[key] {
+			for _, in := range s.Instances {
+				if !in.Stays() && !have[in] && !f.explained[in] {
+					have[in], out = true, append(out, in)
+				}
 			}
 		}
 	}
@@ -145,9 +159,19 @@ func (f *finder) misplacesData(hit []*snapshot.Instance) bool {
 }
 
 func (f *finder) shiftEvidence(all []*shift.Shift, lead *shift.Shift, out *Finding) []words.Text {
-	e := lead.Elements[slices.IndexFunc(lead.Elements, shift.Element.Passes)]
-	evidence := []words.Text{words.Say("{} {} passes from {} to {}.", words.Code(lead.Path.String()),
-		words.Clip(e.From.Before.At(lead.Path).Text(), 60), words.Code(e.From.Short()), words.Code(e.To.Short()))}
+	e := firstPassing(lead)
+	was, becomes := e.From.Before.At(lead.Path).Text(), e.To.After.At(lead.Path).Text()
+	passes := words.Say("{} {} passes from {} to {}", words.Code(lead.Path.String()), words.Clip(was, 60), words.Code(e.From.Short()), words.Code(e.To.Short()))
+	if was != becomes {
+		passes = words.Say("{}, as {}", passes, words.Clip(becomes, 60))
+	}
+	evidence := []words.Text{words.Say("{}.", passes)}
+	elsewhere := group.Where(all, func(s *shift.Shift) bool {
+		return s.Instances[0].Resource.Block == lead.Instances[0].Resource.Block && s.Address() != lead.Address()
+	})
+	if addresses := group.Distinct(elsewhere, (*shift.Shift).Address); len(addresses) > 0 {
+		evidence = append(evidence, words.Say("Values slide in {} too.", words.Each(words.Code, addresses, mostNamed)))
+	}
 	if out.harm == data && !slices.ContainsFunc(out.Instances, losesData) {
 		evidence = append(evidence, words.Say("No data is destroyed, yet it is at stake: it ends up under the wrong name."))
 	}
@@ -159,9 +183,9 @@ func (f *finder) shiftEvidence(all []*shift.Shift, lead *shift.Shift, out *Findi
 				break
 			}
 			e, v := s.Elements[i], s.Elements[i].To.After.At(path)
-			if !catalog.IsLabel(path) && catalog.Identifies(path, v) && v.Text() == e.From.Before.At(path).Text() {
+			if catalog.MayBeUnique(e.To.Addr.Type, path, v) && v.Text() == e.From.Before.At(path).Text() {
 				return append(evidence, words.Say("{} The new {} takes {} {}, which {} may still hold.", words.Strong("The apply may fail."),
-					words.Code(e.To.Short()), words.Code(path.String()), v.Text(), words.Code(e.From.Short())))
+					words.Code(e.To.Short()), words.Code(path.String()), words.Clip(v.Text(), 60), words.Code(e.From.Short())))
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package findings
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/keyshift/keyshift/internal/group"
 	"github.com/keyshift/keyshift/internal/shift"
@@ -13,7 +14,7 @@ import (
 func (f *finder) inlineShifts() {
 	var found []*shift.Inline
 	for _, in := range f.snap.Instances {
-		if (in.Action == snapshot.Update || in.Action.Replaces()) && !f.explained[in] {
+		if (in.Action == snapshot.Update || in.Action.Replaces()) && !f.accountedFor(in) {
 			found = append(found, shift.Within(in)...)
 		}
 	}
@@ -40,9 +41,12 @@ func (f *finder) describeInline(all []*shift.Inline) *Finding {
 		out.Evidence = []words.Text{words.Say("Data is at stake, whether or not the plan destroys anything: a provider knows an inline disk by its slot, " +
 			"so it may detach, resize or drop the disk that is there now.")}
 	}
-	out.Title = fmt.Sprintf("%s %s to another %s inside %s", words.Count(len(passing), noun), words.Pick(len(passing), "slides", "slide"), lead.Slot, lead.In.Called(snapshot.Before))
-	out.Explanation = tellEdit(edit).Then("In {}, {} follows position: {} goes from {} to {}.", words.Code(lead.Path.String()), words.Code(lead.Slot),
-		words.Strong(passing[0].Name), passing[0].Slots[0], passing[0].Slots[1])
+	out.Title = fmt.Sprintf("%s %s to another %s inside %s", words.Count(len(passing), noun), words.Pick(len(passing), "slides", "slide"), slotNoun(lead.Slot), lead.In.Called(snapshot.Before))
+	if len(edit.Removed)+len(edit.Inserted) > 0 {
+		out.Explanation = tellEdit(edit)
+	}
+	out.Explanation = out.Explanation.Then("Among the {} blocks, {} goes from {} {} to {}.", words.Code(lead.Path.String()), words.Strong(passing[0].Name),
+		words.Code(lead.Slot), passing[0].Slots[0], passing[0].Slots[1])
 	if len(all) > 1 {
 		out.Explanation = out.Explanation.Then("The same happens in {}.", words.Count(len(all)-1, "more instance"))
 	}
@@ -55,4 +59,9 @@ func (f *finder) describeInline(all []*shift.Inline) *Finding {
 	}
 	f.claim(out, group.Distinct(all, func(s *shift.Inline) *snapshot.Instance { return s.In }))
 	return out
+}
+
+// slotNoun turns the attribute that holds a slot into words.
+func slotNoun(attribute string) string {
+	return strings.NewReplacer("lun", "LUN", "_no", " number", "_", " ").Replace(attribute)
 }

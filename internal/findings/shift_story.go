@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/keyshift/keyshift/internal/catalog"
+	"github.com/keyshift/keyshift/internal/group"
 	"github.com/keyshift/keyshift/internal/shift"
 	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/internal/words"
@@ -16,6 +17,7 @@ const mostNamed = 3
 type story struct {
 	noun               string
 	data               bool
+	seeded             bool        // a new object is made from a snapshot or image, so is not empty
 	destroyed, rebuilt []string    // their object goes for good, or is made anew elsewhere
 	renamed            [][2]string // the old and the new name of an object that stays
 	fresh              []string    // they get a new object while their old one lives on
@@ -31,6 +33,7 @@ func storyOf(s *shift.Shift) story {
 		if e.From == nil || e.From == e.To {
 			continue
 		}
+		st.seeded = st.seeded || e.Passes() && e.To.Action.Creates() && !catalog.StartsEmpty(e.To.After)
 		switch {
 		case e.From.Stays():
 			st.renamed = append(st.renamed, [2]string{e.Name, becomes[e.From]})
@@ -49,6 +52,14 @@ func storyOf(s *shift.Shift) story {
 
 func (st story) title(s *shift.Shift, e shift.Edit) string {
 	if s.Key(s.Instances[0]).IsName() {
+		if changedKey(s) == nil {
+			passing := len(group.Where(s.Elements, shift.Element.Passes))
+			title := fmt.Sprintf("%s passes between %s", s.Path.Pattern(), words.Plural(2, st.noun))
+			if rebuilds(s) {
+				title += ", which rebuilds " + words.Pick(passing, "one", "them")
+			}
+			return title
+		}
 		if n := len(st.rebuilt); n > 0 {
 			return fmt.Sprintf("%s follows list position, so %s rebuilt", s.Path.Pattern(), words.Count(n, st.noun)+words.Pick(n, " is", " are"))
 		}
@@ -84,6 +95,16 @@ func (st story) title(s *shift.Shift, e shift.Edit) string {
 	}
 }
 
+// changedKey returns the first sibling that comes or goes, or nil.
+func changedKey(s *shift.Shift) *snapshot.Instance {
+	for _, in := range s.Instances {
+		if in.Exists(snapshot.Before) != in.Exists(snapshot.After) {
+			return in
+		}
+	}
+	return nil
+}
+
 func valueNoun(s *shift.Shift) string {
 	if catalog.IsName(s.Path.Pattern()) {
 		return "name"
@@ -103,14 +124,13 @@ func (st story) tell(tool string, s *shift.Shift, e shift.Edit) words.Text {
 	strong := func(names []string) words.Text { return words.Each(words.Strong, names, mostNamed) }
 	text := tellEdit(e)
 	if s.Key(s.Instances[0]).IsName() {
-		text = words.Say("The keys of {} are names, but {} is computed from a position.", words.Code(s.Address()), words.Code(s.Path.Pattern()))
-		for _, in := range s.Instances {
-			if !in.Exists(snapshot.Before) || !in.Exists(snapshot.After) {
-				return text.Then("{} {} passes the values on, so {} {}.", map[bool]string{true: "Adding", false: "Removing"}[in.Exists(snapshot.After)],
-					words.Strong(s.Key(in).Text()), tool, st.underKeys(s))
-			}
+		in := changedKey(s)
+		if in == nil {
+			return words.Say("The keys of {} stay, but the values of {} change places, as they do when computed from a position in a list that is reordered. {} {}.",
+				words.Code(s.Address()), words.Code(s.Path.Pattern()), tool, st.underKeys(s))
 		}
-		return text.Then("The order changed, so {} {}.", tool, st.underKeys(s))
+		return words.Say("The keys of {} are names, but {} follows a position. {} {} passes the values on, so {} {}.", words.Code(s.Address()), words.Code(s.Path.Pattern()),
+			map[bool]string{true: "Adding", false: "Removing"}[in.Exists(snapshot.After)], words.Strong(s.Key(in).Text()), tool, st.underKeys(s))
 	}
 	if e.Step != 0 && len(st.renamed) > 0 {
 		return words.Say("No object moves, but each takes the number of another: {} becomes {}, and so on. Whatever finds them by {} will find a different {}.",
@@ -123,7 +143,7 @@ func (st story) tell(tool string, s *shift.Shift, e shift.Edit) words.Text {
 	}
 	if n := len(st.rebuilt); n > 0 {
 		pattern := "destroys {} and builds {} again in {}"
-		if st.data {
+		if st.data && !st.seeded {
 			pattern = "destroys {} and builds {} again, empty, in {}"
 		}
 		patterns, args = append(patterns, pattern), append(args, st.whose(strong(st.rebuilt), n), words.Pick(n, "it", "them"), words.Pick(n, "another slot", "other slots"))
@@ -140,11 +160,13 @@ func (st story) tell(tool string, s *shift.Shift, e shift.Edit) words.Text {
 	if len(patterns) > 0 {
 		text = text.Then("{} "+strings.Join(patterns, ", and ")+".", append([]any{tool}, args...)...)
 	}
-	if len(st.renamed) > 0 && st.data {
+	if len(st.renamed) > 0 && st.data && valueNoun(s) != "name" {
+		text = text.Then("The data of {} stays, and passes for that of {}.", words.Strong(st.renamed[0][0]), words.Strong(st.renamed[0][1]))
+	} else if len(st.renamed) > 0 && st.data {
 		text = text.Then("The data of {} stays, under the name {}.", words.Strong(st.renamed[0][0]), words.Strong(st.renamed[0][1]))
 	}
 	if n := len(st.fresh); n > 0 {
-		text = text.Then("{} {} a new{} {}.", strong(st.fresh), words.Pick(n, "gets", "each get"), map[bool]string{true: ", empty"}[st.data], st.noun)
+		text = text.Then("{} {} a new{} {}.", strong(st.fresh), words.Pick(n, "gets", "each get"), map[bool]string{true: ", empty"}[st.data && !st.seeded], st.noun)
 	}
 	return text
 }
@@ -172,7 +194,10 @@ func tellEdit(e shift.Edit) words.Text {
 		}
 	}
 	if len(e.Renamed) > 0 {
-		patterns, args = append(patterns, "put {} in the place of {}"), append(args, words.Strong(e.Renamed[0][1]), words.Strong(e.Renamed[0][0]))
+		names := func(side snapshot.Side) words.Text {
+			return words.Each(words.Strong, group.Map(e.Renamed, func(r [2]string) string { return r[side] }), mostNamed)
+		}
+		patterns, args = append(patterns, "put {} in the place of {}"), append(args, names(snapshot.After), names(snapshot.Before))
 	}
 	switch {
 	case e.Step != 0:
@@ -182,5 +207,9 @@ func tellEdit(e shift.Edit) words.Text {
 	case len(e.Moved) > 0:
 		patterns = append(patterns, "changed the order")
 	}
-	return words.Say("You "+words.List(patterns, len(patterns))+".", args...)
+	// The clauses hold lists of their own, so the last is set off by a comma.
+	if last := len(patterns) - 1; last > 0 {
+		patterns[last] = "and " + patterns[last]
+	}
+	return words.Say("You "+strings.Join(patterns, ", ")+".", args...)
 }

@@ -35,9 +35,9 @@ func (s *Shift) Edit() Edit {
 			arrives[x.To] = x.Name
 		}
 	}
-	for _, x := range s.Elements {
+	for i, x := range s.Elements {
 		switch name, replaced := arrives[x.From]; {
-		case x.To == nil && replaced:
+		case x.To == nil && replaced && !slices.ContainsFunc(s.Elements[max(i-1, 0):min(i+2, len(s.Elements))], Element.Passes):
 			e.Renamed = append(e.Renamed, [2]string{x.Name, name})
 			delete(arrives, x.From)
 		case x.To == nil:

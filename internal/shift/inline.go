@@ -42,7 +42,10 @@ func Within(in *snapshot.Instance) []*Inline {
 				name := path.Last()
 				found.In, found.Path = in, slices.Clone(path)
 				found.Disks = strings.Contains(name, "disk") || strings.Contains(name, "block_device") || strings.Contains(name, "volume")
-				out = append(out, found)
+				// To put the same rules in another order is what priorities are for.
+				if found.Disks || len(found.Blocks) > min(len(before.Items()), len(after.Items())) {
+					out = append(out, found)
+				}
 			}
 			return
 		}
@@ -71,22 +74,37 @@ func slide(before, after []*value.Value) *Inline {
 		}
 		for _, label := range labelMembers {
 			names, ok := memberOf(before, after, label)
-			// Sizes name a disk only for want of anything better, and two may simply be resized.
-			if !ok || strings.Contains(label, "size") && len(before) == len(after) {
+			if !ok {
 				continue
 			}
 			blocks := blocksOf(names, slots)
-			held := map[string]bool{}
-			for _, s := range slots[snapshot.Before] {
-				held[s] = true
+			if strings.Contains(label, "size") {
+				// Sizes name a disk only for want of anything better, and any may simply be resized.
+				if len(before) == len(after) || len(blocks) > max(len(before), len(after)) {
+					continue
+				}
+				for i := range blocks {
+					blocks[i].Name = "the " + blocks[i].Name + " GiB disk"
+				}
 			}
-			if slices.ContainsFunc(blocks, func(b Block) bool { return b.Passes() && (held[b.Slots[1]] || slices.Contains(slots[1], b.Slots[0])) }) {
+			if takesSlot(blocks) {
 				return &Inline{Slot: slot, Label: label, Blocks: blocks}
 			}
-			return nil
+			if !onlyNumbered(slices.Concat(names[0], names[1])) { // Names such as disk1 follow the slot, and prove nothing.
+				return nil
+			}
 		}
 	}
 	return nil
+}
+
+// takesSlot reports whether a block goes to a slot that another leaves, or leaves its slot to another.
+func takesSlot(blocks []Block) bool {
+	held := [2]map[string]bool{{}, {}}
+	for _, b := range blocks {
+		held[0][b.Slots[0]], held[1][b.Slots[1]] = true, true
+	}
+	return slices.ContainsFunc(blocks, func(b Block) bool { return b.Passes() && (held[0][b.Slots[1]] || held[1][b.Slots[0]]) })
 }
 
 // memberOf returns one member of every block, if each has a known value of its own.

@@ -38,12 +38,7 @@ func In(s snapshot.Siblings, l *links.Set) *Shift {
 	}
 	var found []*column
 	for _, path := range changedPaths(s.Instances) {
-		c := readColumn(s, path, false)
-		if c == nil || c.passes == 0 {
-			c = readColumn(s, path, true)
-		}
-		if c != nil && c.passes > 0 {
-			c.link = l.At(c.first, snapshot.Before, path) != nil
+		if c := readColumn(s, path, l); c != nil {
 			found = append(found, c)
 		}
 	}
@@ -51,13 +46,16 @@ func In(s snapshot.Siblings, l *links.Set) *Shift {
 		return nil
 	}
 	slices.SortStableFunc(found, func(a, b *column) int {
-		return cmp.Or(cmp.Compare(b.rank(), a.rank()), cmp.Compare(b.passes, a.passes))
+		return cmp.Or(cmp.Compare(b.worth, a.worth), cmp.Compare(b.passes, a.passes))
 	})
-	best := found[0]
-	if !best.convincing(s) {
+	who := rosterOf(s)
+	at := slices.IndexFunc(found, func(c *column) bool { return c.convincing(who) })
+	if at < 0 {
 		return nil
 	}
-	return &Shift{Siblings: s, Path: best.path, Elements: best.elements(s), Others: group.Map(found[1:], func(c *column) value.Path { return c.path })}
+	best := found[at]
+	others := group.Map(slices.Delete(found, at, at+1), func(c *column) value.Path { return c.path })
+	return &Shift{Siblings: s, Path: best.path, Elements: best.elements(s), Others: others}
 }
 
 // changedPaths returns where a value that could identify an instance is exchanged for another.
@@ -91,91 +89,4 @@ func eachDifference(path value.Path, before, after *value.Value, visit func(valu
 			eachDifference(append(path, step), item, after.At(value.Path{step}), visit)
 		}
 	}
-}
-
-// column is one attribute over all siblings.
-type column struct {
-	path    value.Path
-	texts   [2][]string                      // by side, then by sibling; empty where it does not exist
-	holders [2]map[string]*snapshot.Instance // by side
-	passes  int
-	link    bool
-	first   *snapshot.Instance // of those that give a value away
-}
-
-// readColumn returns nil unless every sibling has a value of its own on both
-// sides. With unindexed set, values are read without the position that they embed.
-func readColumn(s snapshot.Siblings, path value.Path, unindexed bool) *column {
-	c := &column{path: path}
-	for _, side := range snapshot.Sides {
-		c.texts[side], c.holders[side] = make([]string, len(s.Instances)), map[string]*snapshot.Instance{}
-		for i, in := range s.Instances {
-			if !in.Exists(side) {
-				continue
-			}
-			text := in.Values(side).At(path).Text()
-			if unindexed {
-				text = withoutIndex(text, s.Key(in))
-			}
-			if text == "" || c.holders[side][text] != nil {
-				return nil
-			}
-			c.texts[side][i], c.holders[side][text] = text, in
-		}
-	}
-	for i, from := range s.Instances {
-		// From a destroyed instance to a created one is another key, not a shift.
-		if to := c.holders[snapshot.After][c.texts[snapshot.Before][i]]; to != nil && to != from && (from.Exists(snapshot.After) || to.Exists(snapshot.Before)) {
-			c.passes, c.first = c.passes+1, cmp.Or(c.first, from)
-		}
-	}
-	return c
-}
-
-// rank puts names before addresses, those before other values, and links last.
-func (c *column) rank() int {
-	switch {
-	case c.link:
-		return 0
-	case catalog.IsName(c.path.Pattern()):
-		return 3
-	case catalog.Identifies(c.path, c.first.Before.At(c.path)):
-		return 2
-	default:
-		return 1
-	}
-}
-
-// convincing keeps quiet about siblings that keep their own names and merely
-// trade something else, such as the role of primary or a subnet.
-func (c *column) convincing(s snapshot.Siblings) bool {
-	named := s.Key(c.first).IsName()
-	if names := group.Distinct(s.Instances, (*snapshot.Instance).Label); len(names) > len(s.Instances)/2 && len(names) > 1 {
-		named = true
-	}
-	resized := len(c.holders[snapshot.Before]) != len(c.holders[snapshot.After])
-	switch c.rank() {
-	case 0:
-		return !named && (resized || !catalog.Attaches(c.first.Addr.Type))
-	case 1:
-		return !named || resized && (c.passes > 1 || s.Key(c.first).IsIndex())
-	default:
-		return true
-	}
-}
-
-func (c *column) elements(s snapshot.Siblings) []Element {
-	name := shortener(slices.Concat(c.texts[0], c.texts[1]))
-	var out []Element
-	for i, in := range s.Instances {
-		if text := c.texts[snapshot.Before][i]; text != "" {
-			out = append(out, Element{name(text), in, c.holders[snapshot.After][text]})
-		}
-	}
-	for i, in := range s.Instances {
-		if text := c.texts[snapshot.After][i]; text != "" && c.holders[snapshot.Before][text] == nil {
-			out = append(out, Element{Name: name(text), To: in})
-		}
-	}
-	return out
 }

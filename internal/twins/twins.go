@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"github.com/keyshift/keyshift/internal/addr"
-	"github.com/keyshift/keyshift/internal/catalog"
 	"github.com/keyshift/keyshift/internal/group"
 	"github.com/keyshift/keyshift/internal/links"
 	"github.com/keyshift/keyshift/internal/snapshot"
@@ -22,6 +21,7 @@ type Pair struct {
 	Old, New *snapshot.Instance
 	Edits    []string // attributes that really change along with the move
 	Inferred bool     // only an inferred link, or equal keys, tell it from an identical sibling
+	Alike    bool     // nothing identifies either: they are only configured alike
 }
 
 // Tie is instances that match each other equally well.
@@ -42,12 +42,12 @@ type pool struct {
 }
 
 type matcher struct {
-	links    *links.Set
-	pools    map[string]*pool
-	traits   *traits
-	pairs    map[*snapshot.Instance]Pair               // by old instance
-	previous map[*snapshot.Instance]*snapshot.Instance // of each matched new instance
-	inTie    map[*snapshot.Instance]bool               // memo of tied
+	links     *links.Set
+	pools     map[string]*pool
+	traits    *traits
+	pairs     map[*snapshot.Instance]Pair               // by old instance
+	previous  map[*snapshot.Instance]*snapshot.Instance // of each matched new instance
+	namesKept map[[2]string]bool                        // the type and name of each object that has an address on both sides
 }
 
 // strictness is how much a round of matching tolerates.
@@ -79,7 +79,15 @@ func Match(s *snapshot.Snapshot, l *links.Set) Result {
 			m.pools[ofType[0].Addr.Type], pools = p, append(pools, p)
 		}
 	}
-	m.traits = newTraits(m)
+	if len(pools) == 0 {
+		return Result{Next: map[*snapshot.Instance]*snapshot.Instance{}}
+	}
+	m.traits, m.namesKept = newTraits(m), map[[2]string]bool{}
+	for _, in := range s.Instances {
+		if m.pools[in.Addr.Type] != nil && in.Managed() && in.Exists(snapshot.Before) && in.Exists(snapshot.After) && in.Name(snapshot.Before) == in.Name(snapshot.After) {
+			m.namesKept[[2]string{in.Addr.Type, links.Normalize(in.Name(snapshot.After))}] = true
+		}
+	}
 	// Every match can tell the neighbours apart, so any progress starts again from the strictest round.
 	for level := exact; level <= keyed; level++ {
 		before := len(m.pairs)
@@ -90,16 +98,15 @@ func Match(s *snapshot.Snapshot, l *links.Set) Result {
 			level = exact - 1
 		}
 	}
-	m.dropContradicted()
-
-	out := Result{Next: map[*snapshot.Instance]*snapshot.Instance{}}
+	var ties []Tie
+	for _, p := range pools {
+		ties = append(ties, p.ties...)
+	}
+	out := Result{Ties: m.dropContradicted(candidates, ties), Next: map[*snapshot.Instance]*snapshot.Instance{}}
 	for _, in := range candidates {
 		if pair, ok := m.pairs[in]; ok {
 			out.Pairs, out.Next[in] = append(out.Pairs, pair), pair.New
 		}
-	}
-	for _, p := range pools {
-		out.Ties = append(out.Ties, p.ties...)
 	}
 	return out
 }
@@ -203,52 +210,4 @@ func (m *matcher) pairByKey(t Tie) bool {
 		m.accept(Pair{Old: in, New: byKeys[keys(in)], Inferred: true})
 	}
 	return true
-}
-
-// dropContradicted undoes matches that were merely the last ones left: a
-// nameless object whose neighbours turned out to be other things is not the same object.
-func (m *matcher) dropContradicted() {
-	for dropped := true; dropped; {
-		var drop []Pair
-		for _, p := range m.pairs {
-			if !m.traits.named(p.New) && m.contradicted(p) {
-				drop = append(drop, p)
-			}
-		}
-		for _, p := range drop {
-			delete(m.pairs, p.Old)
-			delete(m.previous, p.New)
-		}
-		dropped = len(drop) > 0
-	}
-}
-
-func (m *matcher) contradicted(p Pair) bool {
-	unmatched := func(in *snapshot.Instance) bool {
-		return in != nil && in.Action == snapshot.Create && m.previous[in] == nil
-	}
-	for _, l := range m.links.From(p.New, snapshot.After) {
-		if old := m.links.At(p.Old, snapshot.Before, l.Path); old != nil && old.To != nil && unmatched(l.To) && !m.tied(l.To) && catalog.Attaches(p.New.Addr.Type) {
-			return true
-		}
-	}
-	attachers := func(in *snapshot.Instance, side snapshot.Side) []*links.Link {
-		return group.Where(m.links.To(in, side), func(l *links.Link) bool { return catalog.Attaches(l.From.Addr.Type) })
-	}
-	now, after := attachers(p.Old, snapshot.Before), attachers(p.New, snapshot.After)
-	return len(now) > 0 && len(after) > 0 && group.All(after, func(l *links.Link) bool { return unmatched(l.From) && !m.tied(l.From) })
-}
-
-func (m *matcher) tied(in *snapshot.Instance) bool {
-	if m.inTie == nil {
-		m.inTie = map[*snapshot.Instance]bool{}
-		for _, p := range m.pools {
-			for _, t := range p.ties {
-				for _, member := range t.New {
-					m.inTie[member] = true
-				}
-			}
-		}
-	}
-	return m.inTie[in]
 }
