@@ -67,18 +67,18 @@ func existing(address string, values attrs) attrs {
 }
 
 // change plans an instance as Terraform would. Values are nil where it does not exist.
-func change(p *testkit.Plan, address string, before, after attrs, replace bool) *testkit.Change {
+func change(p *testkit.Plan, address string, before, after attrs, replace bool) {
 	switch {
 	case before == nil:
-		return p.Create(address, after)
+		p.Create(address, after)
 	case after == nil:
-		return p.Delete(address, existing(address, before))
+		p.Delete(address, existing(address, before))
 	case fmt.Sprint(before) == fmt.Sprint(after):
-		return p.Keep(address, existing(address, before))
+		p.Keep(address, existing(address, before))
 	case replace:
-		return p.Replace(address, existing(address, before), after)
+		p.Replace(address, existing(address, before), after)
 	default:
-		return p.Update(address, existing(address, before), after)
+		p.Update(address, existing(address, before), after)
 	}
 }
 
