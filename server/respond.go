@@ -121,3 +121,8 @@ func pageNumber(r *http.Request) (int, error) {
 	const lastPage = 1_000_000
 	return number(r, "page", 1, lastPage)
 }
+
+// redirect sends a browser on to one of the app's paths.
+func (s *Server) redirect(w http.ResponseWriter, r *http.Request, path string) {
+	http.Redirect(w, r, s.prefix+path, http.StatusSeeOther)
+}

@@ -28,6 +28,7 @@ type Server struct {
 	store   *store.Store
 	cache   *cache
 	router  chi.Router
+	prefix  string // the path of the base URL
 }
 
 // New returns a server on an open store.
@@ -67,6 +68,9 @@ func (s *Server) routes() chi.Router {
 	r.Get("/u/{id}/report.md", s.withUpload(s.markdownReport))
 	r.Get("/u/{id}/moved.tf", s.withUpload(remedyFile("moved.tf", func(f *findings.Finding) string { return f.MovedHCL })))
 	r.Get("/u/{id}/move.sh", s.withUpload(remedyFile("move.sh", func(f *findings.Finding) string { return f.Script })))
+	r.Get("/compare", s.handle(s.comparePage))
+	r.Get("/compare/moved.tf", s.withComparison(compareMoves))
+	r.Get("/compare/report.md", s.withComparison(s.compareMarkdown))
 	r.Post("/u/{id}/delete", s.handle(s.deleteFromForm))
 
 	r.Post("/api/v1/uploads", s.handle(s.uploadCreate))
@@ -75,6 +79,7 @@ func (s *Server) routes() chi.Router {
 	r.Get("/api/v1/uploads/{id}/document", s.withUpload(uploadDocument))
 	r.Get("/api/v1/uploads/{id}/links", s.withUpload(uploadLinks))
 	r.Get("/api/v1/uploads/{id}/refactor", s.withUpload(refactorReport))
+	r.Get("/api/v1/compare", s.withComparison(compareReport))
 	r.Delete("/api/v1/uploads/{id}", s.handle(s.uploadDelete))
 	return r
 }

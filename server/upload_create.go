@@ -38,16 +38,21 @@ func (s *Server) uploadCreate(w http.ResponseWriter, r *http.Request) error {
 	return writeJSON(w, http.StatusCreated, created{u.ID, link, u.Kind})
 }
 
-// uploadFromForm serves the home page's form, with or without script.
+// uploadFromForm serves the pages' forms, with or without script. A file that is dropped on an upload is compared with it.
 func (s *Server) uploadFromForm(w http.ResponseWriter, r *http.Request) error {
-	if wantsJSON(r) {
-		return s.uploadCreate(w, r)
-	}
 	u, err := s.receive(w, r)
-	if err == nil {
-		http.Redirect(w, r, "/u/"+u.ID, http.StatusSeeOther)
+	if err != nil {
+		return err
 	}
-	return err
+	page := "/u/" + u.ID
+	if other := r.URL.Query().Get("compare"); other != "" {
+		page = comparePath(other, u.ID)
+	}
+	if wantsJSON(r) {
+		return writeJSON(w, http.StatusCreated, created{u.ID, s.absolute(r, page), u.Kind})
+	}
+	s.redirect(w, r, page)
+	return nil
 }
 
 func (s *Server) absolute(r *http.Request, path string) string { return "http://" + r.Host + path }

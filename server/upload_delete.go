@@ -23,7 +23,7 @@ func (s *Server) uploadDelete(w http.ResponseWriter, r *http.Request) error {
 func (s *Server) deleteFromForm(w http.ResponseWriter, r *http.Request) error {
 	err := s.delete(r)
 	if err == nil {
-		http.Redirect(w, r, "/", http.StatusSeeOther)
+		s.redirect(w, r, "/")
 	}
 	return err
 }

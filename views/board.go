@@ -67,7 +67,12 @@ func (v boardView) cells(row *attach.Row, side snapshot.Side) [][]*attach.Attach
 	return cells
 }
 
-func sideTitle(side snapshot.Side) string { return [...]string{"Now", "After apply"}[side] }
+func (u Upload) sideTitle(side snapshot.Side) string {
+	if u.isPlan() {
+		return [...]string{"Now", "After apply"}[side]
+	}
+	return [...]string{"Before", "After"}[side]
+}
 
 // hostLabels returns a host's name with a sign for what happens to it, and its address if that says more.
 func hostLabels(e attach.End, side snapshot.Side) (name, detail string) {

@@ -23,6 +23,7 @@ type commands struct {
 	Serve    serveCommand    `cmd:"" default:"withargs" help:"Serve the web app. This is what keyshift does without a command."`
 	Explain  explainCommand  `cmd:"" help:"Print the findings of a plan."`
 	Refactor refactorCommand `cmd:"" help:"Predict and write a refactor to for_each."`
+	Compare  compareCommand  `cmd:"" help:"Compare two plans or states, object by object."`
 	Health   healthCommand   `cmd:"" help:"Exit with 0 if the server at --addr is healthy."`
 }
 

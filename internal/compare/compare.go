@@ -1,0 +1,219 @@
+// Package compare sets two uploads side by side. It matches objects, not
+// addresses, so that a refactor shows only what it really changes.
+package compare
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/keyshift/keyshift/internal/analysis"
+	"github.com/keyshift/keyshift/internal/catalog"
+	"github.com/keyshift/keyshift/internal/diff"
+	"github.com/keyshift/keyshift/internal/findings"
+	"github.com/keyshift/keyshift/internal/group"
+	"github.com/keyshift/keyshift/internal/links"
+	"github.com/keyshift/keyshift/internal/moves"
+	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/value"
+)
+
+// Mode is what the two uploads are to each other.
+type Mode string
+
+// The modes.
+const (
+	Plans   Mode = "plans"
+	States  Mode = "states"
+	Applied Mode = "applied" // a plan, and the state after its apply
+	Pending Mode = "pending" // a plan, and a state in which it has not been applied
+)
+
+// Result is a comparison. Arrays of two hold the before side, then the after side.
+type Result struct {
+	Mode      Mode              `json:"mode"`
+	Verdict   string            `json:"verdict"`
+	Severity  findings.Severity `json:"severity,omitempty"` // of the verdict; empty for good news
+	Unrelated bool              `json:"unrelated"`
+	Kinds     [2]snapshot.Kind  `json:"kinds"`
+	Summaries struct {
+		Before snapshot.Summary `json:"before"`
+		After  snapshot.Summary `json:"after"`
+	} `json:"summary"`
+	Findings struct {
+		Resolved   []*findings.Finding `json:"resolved"`
+		Introduced []*findings.Finding `json:"introduced"`
+		Remaining  []*findings.Finding `json:"remaining"`
+	} `json:"findings"`
+	Differences []Difference `json:"differences"`
+	// Moves lists the existing objects that end up at different addresses.
+	Moves    []moves.Move `json:"moves"`
+	MovedHCL string       `json:"moved_hcl,omitempty"`
+	// Unmovable counts the moves between two states that no moved block can make.
+	Unmovable int `json:"unmovable,omitzero"`
+	// Hidden counts the values that could not be compared because they are secret.
+	Hidden     int         `json:"hidden"`
+	Inferences *Inferences `json:"inferences,omitempty"`
+}
+
+// Difference is an object whose fate or values differ. An address is empty on a side that lacks the object.
+type Difference struct {
+	Before     string       `json:"before"`
+	After      string       `json:"after"`
+	Name       string       `json:"name,omitempty"`
+	Change     Change       `json:"change"`
+	Fates      [2]string    `json:"fates"` // what each side does to it
+	Attributes []string     `json:"attributes,omitempty"`
+	Links      []LinkChange `json:"links,omitempty"`
+
+	In     [2]*snapshot.Instance `json:"-"`
+	values [2]*value.Value
+}
+
+// Diff returns the attribute diff, or nil if no known value differs.
+func (d Difference) Diff() *diff.Node {
+	if len(d.Attributes) == 0 {
+		return nil
+	}
+	return diff.Of(d.values[0], d.values[1], nil)
+}
+
+// Change is the way in which an object differs.
+type Change string
+
+// The changes, the most serious first.
+const (
+	Went     Change = "went"     // it exists in the end only on the before side
+	Replaced Change = "replaced" // another object has its place
+	Fate     Change = "fate"     // two plans do different things to it
+	Values   Change = "values"
+	Came     Change = "came" // it exists in the end only on the after side
+)
+
+// LinkChange is an attribute that points at different objects on the two sides.
+type LinkChange struct {
+	Attribute string `json:"attribute"`
+	Before    string `json:"before"`
+	After     string `json:"after"`
+}
+
+// Inferences says whether the links that were inferred from a plan came true in its apply.
+type Inferences struct {
+	True  int          `json:"true"`
+	False []LinkChange `json:"false"` // Attribute holds the whole address here
+}
+
+type comparer struct {
+	sides   [2]*analysis.Analysis
+	mode    Mode
+	plan    int // which side is the plan, where only one is
+	untyped bool
+	pairs   [][2]*snapshot.Instance
+	other   [2]map[*snapshot.Instance]*snapshot.Instance
+	byID    int // pairs that an id confirms
+	*Result
+}
+
+// Of compares two uploads.
+func Of(before, after *analysis.Analysis) *Result {
+	c := &comparer{sides: [2]*analysis.Analysis{before, after}, untyped: before.Snapshot.Untyped || after.Snapshot.Untyped, Result: &Result{}}
+	c.Summaries.Before, c.Summaries.After = before.Summary, after.Summary
+	c.Kinds = [2]snapshot.Kind{before.Snapshot.Kind, after.Snapshot.Kind}
+	c.findMode()
+	c.match()
+	c.Mode, c.Unrelated = c.mode, c.unrelated()
+	for _, pair := range c.pairs {
+		c.examine(pair)
+	}
+	order := []Change{Went, Replaced, Fate, Values, Came}
+	rank := func(d Difference) int {
+		if d.Change == Went && !d.In[0].Exists(snapshot.Before) { // What was never created is no loss.
+			return len(order)
+		}
+		return slices.Index(order, d.Change)
+	}
+	slices.SortStableFunc(c.Differences, func(a, b Difference) int { return rank(a) - rank(b) })
+	c.sortFindings()
+	if c.mode == States {
+		c.offerMoves()
+	}
+	c.conclude()
+	return c.Result
+}
+
+func ends(in *snapshot.Instance) bool { return in != nil && in.Exists(snapshot.After) }
+
+func (c *comparer) examine(pair [2]*snapshot.Instance) {
+	d := Difference{In: pair}
+	for side, in := range pair {
+		if d.Fates[side] = c.fate(side, in); in != nil {
+			*[2]*string{&d.Before, &d.After}[side], d.Name = in.Address, cmp.Or(d.Name, in.Label())
+		}
+	}
+	a, b := pair[0], pair[1]
+	switch {
+	case ends(a) && ends(b):
+		if a.Address != b.Address && a.Exists(snapshot.Before) && b.Exists(snapshot.Before) {
+			c.Moves = append(c.Moves, moves.Move{From: a.Address, To: b.Address})
+		}
+		c.compareValues(&d)
+		d.Change = c.changeOf(d)
+	case ends(a):
+		d.Change = Went
+	case ends(b):
+		d.Change = Came
+	case c.mode == Plans && d.Fates[0] != d.Fates[1]:
+		d.Change = Fate
+	}
+	if d.Change != "" {
+		c.Differences = append(c.Differences, d)
+	}
+}
+
+func (c *comparer) changeOf(d Difference) Change {
+	a, b := d.In[0], d.In[1]
+	switch {
+	case c.mode == Plans && d.Fates[0] != d.Fates[1]:
+		return Fate
+	case c.mode == Pending && d.In[c.plan].Action.Replaces(), c.mode != Plans && a.Stays() && b.Stays() && idOf(a.After) != idOf(b.After) && idOf(a.After) != "" && idOf(b.After) != "":
+		return Replaced
+	case c.mode == Applied && d.In[c.plan].Action.Replaces() && survives(d.In[c.plan], d.In[1-c.plan]):
+		return Fate
+	case len(d.Attributes)+len(d.Links) > 0:
+		return Values
+	default:
+		return ""
+	}
+}
+
+func (c *comparer) fate(side int, in *snapshot.Instance) string {
+	switch {
+	case in == nil:
+		return "absent"
+	case c.sides[side].Snapshot.Kind == snapshot.State:
+		return "present"
+	case in.Action == snapshot.NoOp:
+		return "keep"
+	default:
+		return in.Action.String()
+	}
+}
+
+// offerMoves writes the blocks that lead from one state to the other, but for those that Terraform would reject or skip.
+func (c *comparer) offerMoves() {
+	before, after := c.sides[0].Snapshot, c.sides[1].Snapshot
+	possible := group.Where(c.Moves, func(m moves.Move) bool {
+		from, to := before.Instance(m.From), after.Instance(m.To)
+		whole := from.Addr.Key.IsNone() && to.Addr.Key.IsNone()
+		return after.Instance(m.From) == nil && before.Instance(m.To) == nil && !value.HasPlaceholder(m.From+m.To) &&
+			(!whole || after.Resource(m.From) == nil && before.Resource(m.To) == nil)
+	})
+	c.MovedHCL, c.Unmovable = moves.HCL(possible), len(c.Moves)-len(possible)
+}
+
+// survives reports whether a state still holds the very object that a plan replaces. An id that is made from a name proves nothing.
+func survives(planned, held *snapshot.Instance) bool {
+	id, name := idOf(planned.Before), strings.ToLower(planned.Name(snapshot.Before))
+	return id != "" && id == idOf(held.After) && links.Distinctive(id) && !strings.Contains(id, "/") && (name == "" || !strings.Contains(id, name)) &&
+		!catalog.Attaches(planned.Addr.Type)
+}

@@ -1,0 +1,154 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/keyshift/keyshift/internal/analysis"
+	"github.com/keyshift/keyshift/internal/findings"
+	"github.com/keyshift/keyshift/internal/group"
+	"github.com/keyshift/keyshift/internal/moves"
+	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/words"
+)
+
+// conclude puts the comparison into one sentence.
+func (c *comparer) conclude() {
+	c.Severity = findings.Result{Findings: slices.Concat(c.Findings.Introduced, c.Findings.Remaining)}.Worst()
+	quiet := len(c.Differences)+len(c.Findings.Introduced)+len(c.Findings.Resolved) == 0
+	switch {
+	case c.Unrelated:
+		c.Verdict, c.Severity = "These seem to be about different infrastructure: they have no object in common", findings.Warning
+	case c.mode == Applied:
+		c.concludeApply()
+	case quiet && len(c.Moves) == 0:
+		c.Verdict = "No difference"
+	case len(c.Differences)+len(c.Findings.Introduced) == 0 && len(c.Moves) > 0:
+		c.Verdict = "Nothing but addresses changes: " + words.Count(len(c.Moves), "object") + words.Pick(len(c.Moves), " moves", " move")
+	default:
+		c.concludeChanges()
+	}
+	if c.Hidden > 0 && len(c.Differences) == 0 && !c.Unrelated {
+		c.Verdict += ", as far as can be seen: " + words.Count(c.Hidden, "hidden value") + " cannot be compared"
+	}
+	if slices.ContainsFunc(c.sides[:], (*analysis.Analysis).IsIncomplete) {
+		c.Verdict += "; but a plan here is incomplete"
+		c.Severity = cmp.Or(c.Severity, findings.Warning)
+	}
+	c.Verdict += "."
+}
+
+func (c *comparer) concludeApply() {
+	c.Verdict = "The apply went as planned"
+	if n := len(c.Differences); n > 0 {
+		c.Verdict, c.Severity = "The apply differed from the plan in "+words.Count(n, "object"), cmp.Or(c.Severity, findings.Warning)
+	}
+	switch i := c.Inferences; {
+	case i == nil:
+	case len(i.False) > 0:
+		c.Verdict += fmt.Sprintf(", and %s of %s did not come true", words.Number(len(i.False)), words.Count(len(i.False)+i.True, "inferred link"))
+	default:
+		c.Verdict += ", and " + words.Pick(i.True, "the inferred link", "all "+words.Count(i.True, "inferred link")) + " came true"
+	}
+}
+
+func (c *comparer) concludeChanges() {
+	var heads, details []string
+	if len(c.Findings.Resolved) > 0 && c.mode == Plans {
+		heads = append(heads, c.gone(c.Findings.Resolved[0]))
+	}
+	if len(c.Findings.Introduced) > 0 {
+		heads = append(heads, c.arrived(c.Findings.Introduced[0]))
+	}
+	count := func(change Change, one, many string) {
+		if n := len(group.Where(c.Differences, func(d Difference) bool { return d.Change == change })); n > 0 {
+			details = append(details, words.Count(n, "object")+" "+words.Pick(n, one, many))
+		}
+	}
+	before, after := c.Summaries.Before.Destroy, c.Summaries.After.Destroy
+	switch {
+	case c.mode == States:
+		count(Went, "went", "went")
+		count(Came, "came", "came")
+		count(Replaced, "was replaced", "were replaced")
+		count(Values, "changed values", "changed values")
+	case c.mode == Pending:
+		heads = append([]string{"the plan has not been applied to this state"}, heads...)
+		details = append(details, words.Count(len(c.Differences), "object")+" would change")
+	case before != after:
+		details = append(details, fmt.Sprintf("%s became %s", words.Count(before, "destroy"), words.Number(after)))
+	case len(heads) == 0 || len(c.Differences) > 0:
+		details = append(details, words.Count(len(c.Differences), "object")+words.Pick(len(c.Differences), " differs", " differ")+" in fate or values")
+	}
+	if c.mode == Plans && after > before {
+		c.Severity = cmp.Or(c.Severity, findings.Warning)
+	}
+	if n := len(c.Moves); n > 0 {
+		details = append(details, words.Count(n, "object")+c.howMoved(n))
+	}
+	c.Verdict = strings.Join(heads, ", but ")
+	if c.mode == Pending {
+		c.Verdict = strings.Join(heads, ", and ")
+	}
+	if len(heads) > 0 && len(details) > 0 {
+		c.Verdict += ": "
+	}
+	if last := len(details) - 1; last > 0 {
+		details[last] = "and " + details[last]
+	}
+	c.Verdict = words.Capital(c.Verdict + strings.Join(details, ", "))
+}
+
+// howMoved says "only" if the after side does nothing else to the objects that it moves.
+func (c *comparer) howMoved(n int) string {
+	after := c.sides[1].Snapshot
+	switch {
+	case c.mode == States:
+		return " changed address"
+	case group.All(c.Moves, func(m moves.Move) bool { return after.Instance(m.To).Action == snapshot.NoOp }):
+		return words.Pick(n, " only changes address", " only change address")
+	default:
+		return words.Pick(n, " ends up at another address", " end up at other addresses")
+	}
+}
+
+// gone says that a finding is resolved, without claiming more where another of its kind is left.
+func (c *comparer) gone(f *findings.Finding) string {
+	if slices.ContainsFunc(c.sides[1].Findings, func(o *findings.Finding) bool { return o.Kind == f.Kind }) {
+		return "“" + f.Title + "” is resolved"
+	}
+	switch f.Kind {
+	case findings.Rewired:
+		return "no " + string(f.Board.Role) + " moves any more"
+	case findings.Reslotted:
+		return "nothing changes its slot any more"
+	case findings.Shift:
+		return "nothing shifts any more"
+	case findings.Rekeyed:
+		return "nothing is destroyed for its address any more"
+	case findings.KeysReplaced:
+		return "the old keys stay"
+	case findings.Conflict:
+		return "the conflict is gone"
+	case findings.Incomplete:
+		return "the plan no longer says that it is incomplete"
+	default:
+		return "the count no longer shrinks"
+	}
+}
+
+func (c *comparer) arrived(f *findings.Finding) string {
+	if n := len(f.Pairs); f.Kind == findings.Rekeyed && n > 0 && c.mode == Plans {
+		return words.Count(n, "object") + words.Pick(n, " is", " are") + " now destroyed and created again"
+	}
+	title := f.Title
+	if f.Kind != findings.Shift || !strings.Contains(title, "follows list position") { // That one starts with an attribute's name.
+		title = strings.ToLower(title[:1]) + title[1:]
+	}
+	if c.mode != Plans {
+		return title
+	}
+	return "now " + title
+}
