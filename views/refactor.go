@@ -99,5 +99,5 @@ func outcomeTone(r *refactor.Result, o *refactor.Outcome) string {
 var predictionTones = map[string]string{refactor.Unsure: "is-unknown", "none": "is-move"}
 
 func predictionLabel(p refactor.Prediction) string {
-	return cmp.Or(map[string]string{refactor.Unsure: "update or replace", "none": "move"}[p.Action], p.Action)
+	return cmp.Or(map[string]string{refactor.Unsure: "cannot tell", "none": "move"}[p.Action], p.Action)
 }

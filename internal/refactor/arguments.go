@@ -1,6 +1,7 @@
 package refactor
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -84,7 +85,7 @@ func (w writer) body(path value.Path) string {
 		default:
 			fields := len(w.fields)
 			if expression, ok := w.expression(at, values, !vary(values) && w.positional(at)); ok {
-				fmt.Fprintf(&b, "%s = %s\n", name, expression)
+				fmt.Fprintf(&b, "%s = %s%s\n", name, expression, w.typeHint(values[0]))
 			} else {
 				w.fields = w.fields[:fields]
 				fmt.Fprintf(&b, "# %s is secret, unknown or from another module. Keep your expression, and pick by each.key.\n", name)
@@ -94,10 +95,27 @@ func (w writer) body(path value.Path) string {
 	return b.String()
 }
 
+// typeHint is for terraform_data, which takes any type and counts another type as a change. Plans do not record types.
+func (w writer) typeHint(v *value.Value) string {
+	if w.member.typ != "terraform_data" || len(v.Items()) == 0 {
+		return ""
+	}
+	return " # if yours is a map, list or set, wrap this in tomap, tolist or toset"
+}
+
 // positional reports whether an argument uses count.index or each, which will mean something else.
 func (w writer) positional(path value.Path) bool {
 	uses, _ := positional(w.first().Resource.Block, path)
 	return uses
+}
+
+// refersToFamily reports whether an argument names a member, whose old keys will be gone.
+func (w writer) refersToFamily(path value.Path) bool {
+	config := w.first().Resource.Block.Config
+	name, _ := config.Argument(path.Pattern())
+	return slices.ContainsFunc(w.members, func(m *member) bool {
+		return m.module.Call() == w.member.module.Call() && m.namedIn(config.Arguments[name], m.sources[0])
+	})
 }
 
 func (w writer) mustChange(path value.Path) bool {
@@ -111,12 +129,13 @@ func (w writer) mustChange(path value.Path) bool {
 	}
 	chosen := w.habits.chosen(w.first(), path) || linked && w.first().Resource.Block.Config == nil
 	if uses, recorded := positional(w.first().Resource.Block, path); recorded && len(w.member.sources) == 1 {
-		return uses || intoFamily
+		return uses || intoFamily || w.refersToFamily(path)
 	}
 	// Values that differ only between module instances come from the module's variables, and can stay.
-	varies := slices.ContainsFunc(group.By(w.wants, func(x *want) string { return x.slot.prefix }), func(same []*want) bool {
-		return vary(writer{w.table, w.member, same}.valuesAt(path))
-	})
+	// Those of instances that go count too: they show that the expression depends on the key.
+	varies := slices.ContainsFunc(group.By(w.member.slots, func(s *slot) string { return s.prefix }), func(same []*slot) bool {
+		return vary(group.Map(same, func(s *slot) *value.Value { return cmp.Or(s.instances[0].After, s.instances[0].Before).At(path) }))
+	}) || w.Add != "" && vary(w.valuesAt(path))
 	return chosen && (intoFamily || varies || w.positional(path))
 }
 

@@ -101,6 +101,7 @@ func (x *explorer) pairUp(m, relative *member, slotOf map[*snapshot.Instance]*sl
 		if len(mine) != len(group.Where(relative.slots, exists)) {
 			return false
 		}
+		scopes := map[string]string{}
 		for _, s := range mine {
 			var mate *slot
 			meet := func(other *snapshot.Instance) bool {
@@ -121,6 +122,11 @@ func (x *explorer) pairUp(m, relative *member, slotOf map[*snapshot.Instance]*sl
 				return false
 			}
 			taken[mate], s.lead[side] = true, mate.lead[side]
+			// Keys are unique only within one instance of the subject's module.
+			if scope, seen := scopes[s.prefix]; seen && scope != s.lead[side].prefix {
+				return false
+			}
+			scopes[s.prefix] = s.lead[side].prefix
 		}
 	}
 	return true

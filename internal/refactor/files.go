@@ -59,7 +59,7 @@ func (r *Result) Excerpt(format string, limit int) string {
 	case "count":
 		commands = moves.StateMv(r.CountMoves)
 	case "import":
-		commands = r.x.imports()
+		commands, _ = r.x.imports()
 	}
 	return moves.Script(moves.Shell(shell), r.x.Snapshot.Program(), group.First(commands, limit)) + theRest(len(commands), limit)
 }
@@ -72,8 +72,10 @@ func theRest(n, limit int) string {
 }
 
 // MustImport reports whether the upload comes from a Terraform whose `state mv` is reported to reject a move from an index to a key.
-func (r *Result) MustImport() bool {
+func (r *Result) MustImport() bool { return r.x.mustImport() }
+
+func (x *explorer) mustImport() bool {
 	var patch int
-	_, err := fmt.Sscanf(r.x.Snapshot.Version, "0.12.%d", &patch)
+	_, err := fmt.Sscanf(x.Snapshot.Version, "0.12.%d", &patch)
 	return err == nil && patch <= 16
 }

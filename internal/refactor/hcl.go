@@ -12,6 +12,7 @@ import (
 	"github.com/keyshift/keyshift/internal/addr"
 	"github.com/keyshift/keyshift/internal/catalog"
 	"github.com/keyshift/keyshift/internal/group"
+	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/internal/words"
 )
 
@@ -19,16 +20,14 @@ import (
 func (x *explorer) hcl(limit int) string {
 	var b strings.Builder
 	for _, members := range group.By(x.members, func(m *member) string { return m.module.Call() }) {
-		t := &table{explorer: x, name: x.subject.name, rows: map[identity]map[string]string{}}
-		if x.subject.typ != "" {
-			t.name += "_" + words.Plural(2, strings.ReplaceAll(catalog.Noun(x.subject.typ), " ", "_"))
-		} else {
-			t.name += "_modules"
-		}
+		t := &table{explorer: x, name: x.tableName(members[0].module), rows: map[identity]map[string]string{}}
 		bodies := group.Map(members, t.blockBody)
+		if x.keepsOldKeys[members[0].module.Call()] {
+			t.carryOldKeys(members[0])
+		}
 		maps := t.maps(members[0], limit)
 		source := "local." + t.name
-		if len(group.Distinct(maps, func(m scoped) string { return m.text })) > 1 {
+		if x.keepsOldKeys[members[0].module.Call()] || !x.alikeEverywhere(members[0], maps) {
 			source = "var." + t.name
 			x.handDown(&b, t.name, members[0].module, maps)
 		}
@@ -39,7 +38,7 @@ func (x *explorer) hcl(limit int) string {
 			fmt.Fprintf(&b, "locals {\n%s = %s\n}\n\n", t.name, maps[0].text)
 		}
 		for i, m := range members {
-			if len(m.sources) > 1 || m.local() != strings.TrimPrefix(strings.TrimPrefix(m.sources[0], m.module.Call()), ".") {
+			if len(m.sources) > 1 || m.local() != m.relative(m.sources[0]) {
 				fmt.Fprintf(&b, "# This takes the place of %s.\n", strings.Join(m.sources, " and "))
 			}
 			header := "module " + addr.Quote(m.name)
@@ -50,6 +49,40 @@ func (x *explorer) hcl(limit int) string {
 		}
 	}
 	return strings.TrimSpace(string(hclwrite.Format([]byte(b.String())))) + "\n"
+}
+
+// tableName names the map for the members in a module. Maps that are handed down meet in the root module, so each has its own.
+func (x *explorer) tableName(module addr.Module) string {
+	name := x.subject.name + "_modules"
+	if !x.subject.isCall() {
+		name = x.subject.name + "_" + words.Plural(2, strings.ReplaceAll(catalog.Noun(x.subject.typ), " ", "_"))
+	}
+	if i := slices.Index(group.Distinct(x.members, func(m *member) string { return m.module.Call() }), module.Call()); i > 0 {
+		name += "_" + strconv.Itoa(i+1)
+	}
+	return name
+}
+
+// scopesOf returns the instances of a member's module that hold anything, whether or not the member has instances there.
+func (x *explorer) scopesOf(m *member) []string {
+	depth, prefix := len(m.module), addr.Join(m.module.Call(), "")
+	inside := group.Where(x.Snapshot.Resources, func(r *snapshot.Resource) bool { return strings.HasPrefix(r.Block.Address, prefix) })
+	return group.Distinct(inside, func(r *snapshot.Resource) string { return r.Addr.Module[:depth].String() })
+}
+
+// alikeEverywhere reports whether one map, written in the module, is right for all its instances.
+// An instance that holds nothing cannot be seen, so a call that passes its key on is not trusted.
+func (x *explorer) alikeEverywhere(m *member, maps []scoped) bool {
+	for depth := range m.module {
+		if call := x.Snapshot.Config.CallOf(m.module[:depth+1]); call != nil {
+			for _, references := range call.Arguments {
+				if usesKey(references) {
+					return false
+				}
+			}
+		}
+	}
+	return len(maps) == len(x.scopesOf(m)) && group.All(maps, func(o scoped) bool { return slices.Equal(o.rows, maps[0].rows) })
 }
 
 func (x *explorer) heading(module addr.Module) string {
@@ -65,7 +98,8 @@ func (x *explorer) heading(module addr.Module) string {
 // scoped is the map of one module instance.
 type scoped struct {
 	scope addr.Module
-	text  string
+	rows  []string
+	text  string // may show only the first rows
 }
 
 // handDown writes maps that differ between module instances in the root module, and passes each down through the calls.
@@ -127,7 +161,7 @@ func (t *table) carry(name string, m *member, wants []*want, expressions []strin
 		}
 		return '_'
 	}, strings.ToLower(name))
-	if name == "" || name[0] <= '9' || name == "for" {
+	if name == "" || name[0] <= '9' || name == "for" || strings.HasPrefix(name, "old_") {
 		name = "_" + name
 	}
 	same := func(field string) bool {
@@ -143,6 +177,11 @@ func (t *table) carry(name string, m *member, wants []*want, expressions []strin
 			name += "_" + strconv.Itoa(n)
 		}
 	}
+	t.fill(name, wants, expressions)
+	return "each.value." + name
+}
+
+func (t *table) fill(name string, wants []*want, expressions []string) {
 	if !slices.Contains(t.fields, name) {
 		t.fields = append(t.fields, name)
 	}
@@ -152,7 +191,6 @@ func (t *table) carry(name string, m *member, wants []*want, expressions []strin
 		}
 		t.rows[w.row()][name] = expressions[i]
 	}
-	return "each.value." + name
 }
 
 // maps spells the table for each instance of a member's module.
@@ -163,16 +201,26 @@ func (t *table) maps(m *member, limit int) []scoped {
 	}
 	return group.Map(group.By(m.slots, func(s *slot) string { return s.prefix }), func(slots []*slot) scoped {
 		wants := byScope[slots[0].prefix]
-		var b strings.Builder
-		for _, w := range group.First(wants, limit) {
-			fields := group.Map(t.fields, func(field string) string { return field + " = " + cmp.Or(t.rows[w.row()][field], "null") })
-			b.WriteString("\n" + addr.Quote(w.key) + " = { " + strings.Join(fields, ", ") + " }")
+		rows := group.Map(wants, func(w *want) string {
+			row := t.rows[w.row()]
+			fields := group.Map(t.fields, func(field string) string { return field + " = " + cmp.Or(row[field], "null") })
+			text := "\n" + addr.Quote(w.key) + " = { " + strings.Join(fields, ", ") + " }"
 			if w.added != nil {
-				b.WriteString(" # new: check its values")
+				text += " # new: check its values"
 			}
-		}
-		return scoped{slots[0].scope, "{" + b.String() + theRest(len(wants), limit) + "\n}"}
+			return text
+		})
+		return scoped{slots[0].scope, rows, "{" + strings.Join(group.First(rows, limit), "") + theRest(len(wants), limit) + "\n}"}
 	})
+}
+
+// carryOldKeys adds the fields by which a stand-in rebuilds the old list or map.
+func (t *table) carryOldKeys(m *member) {
+	wants := t.wantsOf(m)
+	t.fill("old_key", wants, group.Map(wants, (*want).oldKey))
+	if len(m.sources) > 1 {
+		t.fill("old_name", wants, group.Map(wants, func(w *want) string { return addr.Quote(w.slot.name) }))
+	}
 }
 
 func (x *explorer) wantsOf(m *member) []*want {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/keyshift/keyshift/internal/group"
 	"github.com/keyshift/keyshift/internal/links"
 	"github.com/keyshift/keyshift/internal/snapshot"
@@ -30,7 +32,7 @@ func (w writer) inputs() string {
 	}
 	var b strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(call.Arguments)) {
-		if !usesKey(call.Arguments[name]) {
+		if !usesKey(call.Arguments[name]) || !hclsyntax.ValidIdentifier(name) {
 			continue
 		}
 		if expression, from := w.input(name); expression != "" {
@@ -100,10 +102,19 @@ func (w writer) usesOf(variable string) []use {
 			continue
 		}
 		for _, argument := range slices.Sorted(maps.Keys(config.Arguments)) {
-			if refs := group.Unique(config.Arguments[argument]); len(refs) != 1 || refs[0] != "var."+variable || strings.Contains(argument, ".") {
+			refs, path := group.Unique(config.Arguments[argument]), value.Path{value.Member(argument)}
+			if !slices.Contains(refs, "var."+variable) || !hclsyntax.ValidIdentifier(argument) {
 				continue
 			}
-			if u, ok := w.readUse(in, value.Path{value.Member(argument)}); ok {
+			if len(refs) > 1 { // Among several, as in tags = { Name = var.name, Team = var.team }, it goes by its name.
+				members := w.wants[0].values(in).Get(argument).Keys()
+				i := slices.IndexFunc(members, func(key string) bool { return strings.EqualFold(key, variable) })
+				if i < 0 || slices.ContainsFunc(refs, func(ref string) bool { return strings.HasPrefix(ref, "var."+variable+".") }) {
+					continue
+				}
+				path = append(path, value.Member(members[i]))
+			}
+			if u, ok := w.readUse(in, path); ok {
 				u.where = in.Addr.Local() + "." + argument
 				out = append(out, u)
 			}

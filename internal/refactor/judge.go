@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keyshift/keyshift/internal/group"
 	"github.com/keyshift/keyshift/internal/links"
 	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/internal/value"
@@ -51,24 +52,49 @@ func (s *simulation) aim(w wanted, to *snapshot.Instance) (v verdict, ok bool) {
 	}
 }
 
+// aimLink is aim, but for an expression outside the family that stays as it is and so picks whatever comes to its index.
+func (s *simulation) aimLink(w wanted, l *links.Link) (v verdict, ok bool) {
+	target := s.slotOf[l.To]
+	if w.want != nil || target == nil || !s.renumbers(target) || s.route != asItIs && !s.byPlace[blockPattern{w.in.Resource.Block, l.Pattern}] {
+		return s.aim(w, l.To)
+	}
+	if other := s.placed[target.address]; other != nil {
+		if in := other.slot.counterpart(target, l.To, s.Snapshot); in != nil {
+			return s.judge(wanted{other, in}), true
+		}
+	}
+	return verdict{}, false
+}
+
 // compare sets the action from how the wanted values differ from the object's.
 func (s *simulation) compare(w wanted, v *verdict) {
 	old, side, values := v.object, snapshot.After, w.in.After
 	if w.want != nil {
 		side, values = w.want.side, w.want.values(w.in)
 	}
-	var differing []value.Path
+	var differing, open []value.Path
 	asPlanned := old == w.in && side == snapshot.After && values == w.in.After
 	for _, l := range s.Links.From(w.in, side) {
 		if l.To == nil {
+			// The value is unknown in the plan. If its target is kept on this route, it may turn out as it is today.
+			if p := s.prospectOf(l); !p.asPlanned && !p.allNew {
+				asPlanned, v.unsure, v.attributes, open = false, true, append(v.attributes, l.Attribute()), append(open, l.Path)
+			}
 			continue
 		}
-		target, ok := s.aim(w, l.To)
-		asPlanned = asPlanned && ok && target.keeps() == l.To.Stays() && (!target.keeps() || target.object == l.To) && !target.unsure
+		target, ok := s.aimLink(w, l)
+		asPlanned = asPlanned && ok && target.asPlannedFor(l.To)
 		if !ok || target.unsure {
 			v.unsure, v.attributes = true, append(v.attributes, l.Attribute())
 		} else if !s.pointsAlike(old, l, values.At(l.Path), target) {
 			differing = append(differing, l.Path)
+		}
+	}
+	if w.want == nil { // In the family, the new code carries such values in the map.
+		for _, l := range s.derived(w.in) {
+			if !s.prospectOf(l).asPlanned {
+				asPlanned, v.unsure, v.attributes = false, true, append(v.attributes, l.Pattern)
+			}
 		}
 	}
 	switch {
@@ -80,11 +106,14 @@ func (s *simulation) compare(w wanted, v *verdict) {
 		return
 	}
 	eachChange(make(value.Path, 0, 8), old.Before, values, func(path value.Path, before, after *value.Value) {
-		l := s.Links.At(w.in, side, path)
-		if (l == nil || l.To == nil) && s.habits.chosen(w.in, path) && !equivalent(before, after) && !s.habits.steady(old, path) {
+		if s.settled(w.in, side, path) || slices.ContainsFunc(open, func(p value.Path) bool { return slices.Equal(p, path) }) {
+			return
+		}
+		if s.habits.chosen(w.in, path) && !equivalent(before, after) && !s.habits.steady(old, path) {
 			differing = append(differing, slices.Clone(path))
 		}
 	})
+	v.attributes = group.Unique(v.attributes)
 	effects := map[effect]bool{}
 	for _, path := range differing {
 		effects[s.habits.effectOf(old.Addr.Type, path)], v.attributes = true, append(v.attributes, path.String())
@@ -97,6 +126,12 @@ func (s *simulation) compare(w wanted, v *verdict) {
 	case effects[inPlace]:
 		v.action = snapshot.Update
 	}
+}
+
+// settled reports whether a difference is a link's, which is judged by its target.
+func (s *simulation) settled(in *snapshot.Instance, side snapshot.Side, path value.Path) bool {
+	l := s.Links.At(in, side, path)
+	return l != nil && l.To != nil
 }
 
 // pointsAlike reports whether a link would have the value that the object has now.

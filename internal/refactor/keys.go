@@ -94,7 +94,6 @@ func (x *explorer) collisions(k *keying) []words.Text {
 
 // assign gives every slot of the family the key of the subject's slot that it goes with.
 func (x *explorer) assign(k *keying) {
-	x.keying = k
 	for i, s := range x.subject.slots {
 		s.newKey = [2]string{k.keys[0][i], k.keys[1][i]}
 	}

@@ -32,6 +32,10 @@ func (s *slot) stateAddress() string {
 	return s.address
 }
 
+// movesImplicitly reports whether the plan takes the slot from no key to [0]. Terraform does
+// that unasked only under count, so the step must be written down. It accepts a block that is there twice.
+func (s *slot) movesImplicitly() bool { return s.stateAddress()+"[0]" == s.address }
+
 // moves gives each existing object its new address. Commands start from the state, and blocks from the plan.
 func (x *explorer) moves(fromState bool) []moves.Move {
 	var out []moves.Move
@@ -40,9 +44,13 @@ func (x *explorer) moves(fromState bool) []moves.Move {
 		if fromState {
 			m.From = s.stateAddress()
 		}
-		if m.From != m.To && !s.instances[0].Importing {
-			out = append(out, m)
+		if m.From == m.To || s.instances[0].Importing {
+			continue
 		}
+		if !fromState && s.movesImplicitly() {
+			out = append(out, moves.Move{From: s.stateAddress(), To: s.address})
+		}
+		out = append(out, m)
 	}
 	return out
 }
@@ -61,7 +69,7 @@ func (x *explorer) blockedMoves() []words.Text {
 		switch {
 		case value.HasPlaceholder(m.From):
 			return []words.Text{words.Say("The address {} holds a secret, which is hidden here, so no move can be written for it.", words.Code(m.From))}
-		case busy[m.From] || occupied[m.To]:
+		case busy[m.From] || occupied[m.To] && m.To != m.From+"[0]":
 			return []words.Text{words.Say("{} cannot move to {}: some new keys are old keys of other instances, and {} cannot swap. Give the resource a new name as well.",
 				words.Code(m.From), words.Code(m.To), words.Code("moved"))}
 		}
@@ -144,7 +152,8 @@ func permute(occupied []int, goal map[int]int, spare int) (steps [][2]int) {
 }
 
 // imports forgets every wanted object and imports it at its new address.
-func (x *explorer) imports() []moves.Command {
+// It is not ok if an id is not known, since that object would only be forgotten.
+func (x *explorer) imports() (commands []moves.Command, ok bool) {
 	wanted := map[string]bool{}
 	for _, w := range x.wants {
 		wanted[w.newAddress()] = true
@@ -159,9 +168,12 @@ func (x *explorer) imports() []moves.Command {
 			if text := func(name string) string { return in.Before.Get(name).Text() }; in.Addr.Type == "aws_volume_attachment" {
 				id = text("device_name") + ":" + text("volume_id") + ":" + text("instance_id")
 			}
+			if id == "" || value.HasPlaceholder(id) {
+				return nil, false
+			}
 			forget = append(forget, moves.Command{"state", "rm", s.stateAddress() + s.inner(in)})
 			learn = append(learn, moves.Command{"import", s.movedAddress() + s.inner(in), id})
 		}
 	}
-	return append(forget, learn...)
+	return append(forget, learn...), true
 }

@@ -7,12 +7,7 @@
 package refactor
 
 import (
-	"slices"
-
 	"github.com/keyshift/keyshift/internal/analysis"
-	"github.com/keyshift/keyshift/internal/catalog"
-	"github.com/keyshift/keyshift/internal/findings"
-	"github.com/keyshift/keyshift/internal/group"
 	"github.com/keyshift/keyshift/internal/moves"
 	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/internal/words"
@@ -60,6 +55,7 @@ type Result struct {
 type explorer struct {
 	*analysis.Analysis
 	Request
+	Links   *wiring
 	subject *member
 	members []*member // the subject, then the family that goes along
 	slotOf  map[*snapshot.Instance]*slot
@@ -67,12 +63,15 @@ type explorer struct {
 	wantOf  map[*slot]*want // not for one that is added
 	habits  *habits
 	outside map[*snapshot.Instance]bool // memo of dependents
-	keying  *keying
+	// byPlace holds the arguments outside the family that go on picking by their place in the list.
+	byPlace map[blockPattern]bool
+	// keepsOldKeys holds the modules, by call, whose maps must carry each entry's old key.
+	keepsOldKeys map[string]bool
 }
 
 // Explore answers a request. An error means that it names something that is not there.
 func Explore(a *analysis.Analysis, req Request) (*Result, error) {
-	x := &explorer{Analysis: a, Request: req, slotOf: map[*snapshot.Instance]*slot{}, habits: newHabits(a.Snapshot)}
+	x := &explorer{Analysis: a, Request: req, Links: newWiring(a.Snapshot, a.Links), slotOf: map[*snapshot.Instance]*slot{}, habits: newHabits(a.Snapshot)}
 	if err := x.findSubject(); err != nil {
 		return nil, err
 	}
@@ -102,32 +101,8 @@ func Explore(a *analysis.Analysis, req Request) (*Result, error) {
 	r.Moves, r.CountMoves, r.Indexers = x.moves(false), x.countMoves(), x.indexers()
 	r.Obstacle = moves.Obstacle(a.Snapshot, x.subject.module, x.subject.module)
 	r.Outcomes.Planned, r.Outcomes.WithoutMoved, r.Outcomes.WithMoved = x.simulate(asItIs), x.simulate(withoutMoved), x.simulate(withMoved)
-	r.Warnings = append(r.Warnings, x.editWarnings(r.Outcomes.WithMoved)...)
+	r.Warnings = append(r.Warnings, append(x.editWarnings(r.Outcomes.WithMoved), x.codeWarnings()...)...)
 	return r, nil
-}
-
-func (x *explorer) editWarnings(moved *Outcome) []words.Text {
-	var out []words.Text
-	renamed := group.Where(moved.Instances, func(p Prediction) bool {
-		return p.Previous != "" && p.Action != "update" && slices.ContainsFunc(p.Attributes, catalog.IsName)
-	})
-	if len(renamed) > 0 {
-		old := x.Snapshot.Instance(renamed[0].Previous)
-		out = append(out, words.Say("Under this key {} another name: {} becomes {}. That may replace {}, so put today's names in the map instead.",
-			words.Count(len(renamed), "object")+words.Pick(len(renamed), " gets", " get"), words.Strong(old.Called(snapshot.Before)), words.Strong(renamed[0].Name), words.Pick(len(renamed), "it", "them")))
-	}
-	if x.KeepBoth {
-		with := func(a snapshot.Action) []*snapshot.Instance {
-			return group.Where(x.Snapshot.Instances, func(in *snapshot.Instance) bool { return in.Action == a && x.slotOf[in] != nil })
-		}
-		for _, clash := range group.First(findings.Overlaps(with(snapshot.Create), with(snapshot.Delete)), mostNamed) {
-			out = append(out, words.Say("{} {}", words.Strong("With both sets, the ranges overlap and the apply fails."), clash))
-		}
-	}
-	if x.IsIncomplete() {
-		out = append(out, words.Say("This plan is incomplete, so instances may be missing here. Do not use this code without a full plan."))
-	}
-	return out
 }
 
 const mostNamed = 3

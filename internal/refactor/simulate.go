@@ -4,17 +4,17 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/keyshift/keyshift/internal/addr"
 	"github.com/keyshift/keyshift/internal/attach"
 	"github.com/keyshift/keyshift/internal/catalog"
 	"github.com/keyshift/keyshift/internal/findings"
+	"github.com/keyshift/keyshift/internal/links"
 	"github.com/keyshift/keyshift/internal/snapshot"
 )
 
 // Outcome is the plan that Terraform would make.
 type Outcome struct {
 	snapshot.Counts
-	// Unsure counts the instances that change in a way the upload has no evidence about. They are in none of the counts.
+	// Unsure counts the instances that may change in a way the upload has no evidence about. They are in none of the counts.
 	Unsure    int          `json:"unsure"`
 	Instances []Prediction `json:"instances"` // of the family and what depends on it, where anything happens
 
@@ -22,7 +22,7 @@ type Outcome struct {
 	Slide *findings.Slide `json:"-"`
 }
 
-// Unsure is the action of an instance that is either updated or replaced.
+// Unsure is the action of an instance that is updated, replaced or left alone: the upload cannot tell which.
 const Unsure = "unsure"
 
 // Prediction is what happens at one address.
@@ -54,6 +54,11 @@ type verdict struct {
 // keeps reports whether the existing object is known to stay.
 func (v verdict) keeps() bool { return v.object != nil && !v.action.Creates() }
 
+// asPlannedFor reports whether what points at an instance would see what it sees in the upload.
+func (v verdict) asPlannedFor(in *snapshot.Instance) bool {
+	return !v.unsure && v.keeps() == in.Stays() && (!v.keeps() || v.object == in)
+}
+
 type wanted struct {
 	want *want // nil outside the family
 	in   *snapshot.Instance
@@ -61,18 +66,20 @@ type wanted struct {
 
 type simulation struct {
 	*explorer
-	route    route
-	held     map[string]*slot // existing slots, by where this route has them
-	added    map[*slot]*want  // by the model
-	verdicts map[wanted]verdict
+	route     route
+	held      map[string]*slot // existing slots, by where this route has them
+	added     map[*slot]*want  // by the model
+	verdicts  map[wanted]verdict
+	prospects map[*links.Scope]prospect
+	placed    map[string]*want // by their addresses under count, if the request renumbers them
 }
 
 func (s *simulation) addressOf(w *want) string {
 	switch {
 	case s.route != asItIs:
 		return w.newAddress()
-	case w.slot.key.IsIndex() && (len(s.Remove) > 0 || s.Add != ""):
-		return w.slot.address[:len(w.slot.address)-len(w.slot.key.String())] + addr.Index(w.index).String()
+	case s.renumbers(w.slot):
+		return w.countAddress()
 	case w.added != nil:
 		return w.newAddress()
 	default:
@@ -89,6 +96,7 @@ func (s *simulation) placeOf(old *slot) string {
 
 func (x *explorer) simulate(r route) *Outcome {
 	s := &simulation{explorer: x, route: r, held: map[string]*slot{}, added: map[*slot]*want{}, verdicts: map[wanted]verdict{}}
+	s.prospects, s.placed = map[*links.Scope]prospect{}, map[string]*want{}
 	existing := x.existing()
 	for _, old := range existing {
 		s.held[s.placeOf(old)] = old
@@ -96,6 +104,9 @@ func (x *explorer) simulate(r route) *Outcome {
 	for _, w := range x.wants {
 		if w.added != nil {
 			s.added[w.slot] = w
+		}
+		if x.renumbers(w.slot) {
+			s.placed[w.countAddress()] = w
 		}
 	}
 	out, kept := &Outcome{}, map[*snapshot.Instance]bool{}
@@ -154,25 +165,4 @@ func (o *Outcome) record(address string, v verdict, name string) {
 	if p.Action != "none" || p.Previous != "" {
 		o.Instances = append(o.Instances, p)
 	}
-}
-
-// dependents returns the instances outside the family that point into it, directly or not.
-func (x *explorer) dependents() map[*snapshot.Instance]bool {
-	if x.outside != nil {
-		return x.outside
-	}
-	x.outside = map[*snapshot.Instance]bool{}
-	var visit func(*snapshot.Instance)
-	visit = func(in *snapshot.Instance) {
-		for _, l := range x.Links.To(in, snapshot.After) {
-			if x.slotOf[l.From] == nil && !x.outside[l.From] && manageable(l.From) {
-				x.outside[l.From] = true
-				visit(l.From)
-			}
-		}
-	}
-	for in := range x.slotOf {
-		visit(in)
-	}
-	return x.outside
 }

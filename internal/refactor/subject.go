@@ -44,6 +44,26 @@ func (m *member) isCall() bool { return m.typ == "" }
 // local spells the member as its own module will refer to it.
 func (m *member) local() string { return cmp.Or(m.typ, "module") + "." + m.name }
 
+// relative spells one of the member's sources as its module refers to it today.
+func (m *member) relative(source string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(source, m.module.Call()), ".")
+}
+
+// namedIn reports whether references made in the member's module lead to one of its sources.
+func (m *member) namedIn(references []string, source string) bool {
+	name := m.relative(source)
+	return slices.ContainsFunc(references, func(ref string) bool {
+		return ref == name || strings.HasPrefix(ref, name+"[") || strings.HasPrefix(ref, name+".")
+	})
+}
+
+func (s *slot) source() string {
+	if s.member.isCall() {
+		return s.member.sources[0]
+	}
+	return s.instances[0].Resource.Block.Address
+}
+
 func (m *member) counted() bool {
 	return len(m.sources) == 1 && group.All(m.slots, func(s *slot) bool { return s.key.IsIndex() })
 }

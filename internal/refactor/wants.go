@@ -141,3 +141,13 @@ func (x *explorer) withAdded(wants []*want, slots []*slot) []*want {
 
 // newAddress is where a want is under for_each.
 func (w *want) newAddress() string { return w.slot.under(addr.Name(w.key)) }
+
+// countAddress is where a want is under count.
+func (w *want) countAddress() string {
+	return strings.TrimSuffix(w.slot.address, w.slot.key.String()) + addr.Index(w.index).String()
+}
+
+// renumbers reports whether the request's edit changes the list that a slot comes from.
+func (x *explorer) renumbers(s *slot) bool {
+	return s.key.IsIndex() && (len(x.Remove) > 0 || x.Add != "")
+}

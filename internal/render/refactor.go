@@ -29,7 +29,7 @@ func Outcomes(r *refactor.Result) [3]*refactor.Outcome {
 
 // Unsure says what an outcome cannot tell.
 func Unsure(o *refactor.Outcome) string {
-	return words.Count(o.Unsure, "more instance") + words.Pick(o.Unsure, " changes", " change") + ", and this file has no evidence whether in place or by replacement."
+	return words.Count(o.Unsure, "more instance") + " may be updated or replaced. This file has no evidence either way."
 }
 
 // RefactorText returns the report of `keyshift refactor`.
@@ -66,7 +66,10 @@ func RefactorText(r *refactor.Result, kind snapshot.Kind) string {
 	}
 	for _, x := range r.Indexers {
 		out.add("")
-		out.add("In %s, change %s to: %s", x.Address, x.Argument, x.Expression)
+		out.add("In %s, for %s: %s", x.Address, x.Argument, x.Expression)
+		if x.Note != "" {
+			out.add("  %s", x.Note)
+		}
 	}
 	if len(r.Problems) == 0 {
 		out.add("")

@@ -1,0 +1,94 @@
+package refactor
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/keyshift/keyshift/internal/addr"
+	"github.com/keyshift/keyshift/internal/catalog"
+	"github.com/keyshift/keyshift/internal/findings"
+	"github.com/keyshift/keyshift/internal/group"
+	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/words"
+)
+
+func (x *explorer) editWarnings(moved *Outcome) []words.Text {
+	var out []words.Text
+	renamed := group.Where(moved.Instances, func(p Prediction) bool {
+		return p.Previous != "" && p.Action != "update" && slices.ContainsFunc(p.Attributes, catalog.IsName)
+	})
+	if len(renamed) > 0 {
+		old := x.Snapshot.Instance(renamed[0].Previous)
+		out = append(out, words.Say("Under this key {} another name: {} becomes {}. That may replace {}, so put today's names in the map instead.",
+			words.Count(len(renamed), "object")+words.Pick(len(renamed), " gets", " get"), words.Strong(old.Called(snapshot.Before)), words.Strong(renamed[0].Name), words.Pick(len(renamed), "it", "them")))
+	}
+	if x.KeepBoth {
+		with := func(a snapshot.Action) []*snapshot.Instance {
+			return group.Where(x.Snapshot.Instances, func(in *snapshot.Instance) bool { return in.Action == a && x.slotOf[in] != nil })
+		}
+		for _, clash := range group.First(findings.Overlaps(with(snapshot.Create), with(snapshot.Delete)), mostNamed) {
+			out = append(out, words.Say("{} {}", words.Strong("With both sets, the ranges overlap and the apply fails."), clash))
+		}
+	}
+	if x.IsIncomplete() {
+		out = append(out, words.Say("This plan is incomplete, so instances may be missing here. Do not use this code without a full plan."))
+	}
+	return out
+}
+
+// codeWarnings says what the code rests on that the upload does not settle.
+func (x *explorer) codeWarnings() []words.Text {
+	var out []words.Text
+	for _, members := range group.By(x.members, func(m *member) string { return m.module.Call() }) {
+		if others := x.sharingSource(members[0].module); len(others) > 0 {
+			out = append(out, words.Say("{} The source of {} is also that of {}. Editing it re-keys those too, and these moves do not cover them.",
+				words.Strong("This module is used more than once."), words.Code(members[0].module.Call()), words.Each(words.Code, others, mostNamed)))
+		}
+	}
+	some := func(test func(*snapshot.Instance) bool) bool {
+		return slices.ContainsFunc(x.Snapshot.Instances, func(in *snapshot.Instance) bool { return test(in) && x.slotOf[in] != nil })
+	}
+	if slices.ContainsFunc(x.members, (*member).isCall) {
+		out = append(out, words.Say("The file does not record what a module is given. Inputs are read back from its resources where that is possible, so check them against your configuration."))
+	}
+	if some(func(in *snapshot.Instance) bool { return x.Links.from[in] != nil }) {
+		out = append(out, words.Say("Some links are unknown until apply. They are taken to join equal keys, as all the known ones do."))
+	}
+	if some(func(in *snapshot.Instance) bool { return in.Previous != nil }) {
+		out = append(out, words.Say("This plan moves some of these objects already. Keep your {} blocks: the new ones go on from where those end.", words.Code("moved")))
+	}
+	if some(func(in *snapshot.Instance) bool { return in.Importing }) {
+		out = append(out, words.Say("This plan imports some of these objects. They get no move, so point their {} blocks at the new keys.", words.Code("import")))
+	}
+	if x.mustImport() {
+		if _, ok := x.imports(); !ok {
+			out = append(out, words.Say("Some ids are secret or missing here, so no import script can be written."))
+		}
+	}
+	return out
+}
+
+// sharingSource returns the other calls of the local module at a path.
+func (x *explorer) sharingSource(module addr.Module) []string {
+	if len(module) == 0 || x.Snapshot.Config == nil {
+		return nil
+	}
+	callsOf, own := map[string][]string{}, ""
+	var walk func(config *snapshot.ModuleConfig, address, folder string)
+	walk = func(config *snapshot.ModuleConfig, address, folder string) {
+		for _, name := range slices.Sorted(maps.Keys(config.Calls)) {
+			if call := config.Calls[name]; call.Source != "" && call.Module != nil {
+				at, source := addr.Join(address, "module."+name), path.Join(folder, call.Source)
+				if at == module.Call() {
+					own = source
+				} else {
+					callsOf[source] = append(callsOf[source], at)
+				}
+				walk(call.Module, at, source)
+			}
+		}
+	}
+	walk(x.Snapshot.Config, "", ".")
+	return callsOf[own]
+}
