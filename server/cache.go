@@ -85,3 +85,17 @@ func (c *cache) remove(id string) {
 		delete(c.entries, id)
 	}
 }
+
+func (c *cache) clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for id := range c.entries {
+		c.remove(id)
+	}
+}
+
+func (c *cache) size() int64 {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.used
+}

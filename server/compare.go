@@ -3,6 +3,7 @@ package server
 import (
 	"net/http"
 	"net/url"
+	"slices"
 
 	"github.com/keyshift/keyshift/internal/compare"
 	"github.com/keyshift/keyshift/internal/fault"
@@ -52,8 +53,12 @@ func (s *Server) comparePage(w http.ResponseWriter, r *http.Request) error {
 	switch picked := q["pick"]; {
 	case err != nil:
 		return err
-	case len(picked) == 2: // The list has the newer one first.
-		s.redirect(w, r, comparePath(picked[1], picked[0]))
+	case len(picked) == 2: // The older one is the before side.
+		first, _ := s.store.Get(r.Context(), picked[0])
+		if second, _ := s.store.Get(r.Context(), picked[1]); !second.CreatedAt.After(first.CreatedAt) {
+			slices.Reverse(picked)
+		}
+		s.redirect(w, r, comparePath(picked[0], picked[1]))
 		return nil
 	case q.Get("before") == "":
 		return fault.New(fault.Invalid, "Tick exactly two uploads in the list, or use the Compare button of one.")
@@ -72,7 +77,7 @@ func (s *Server) chooseSecond(w http.ResponseWriter, r *http.Request, id string)
 	if err != nil {
 		return err
 	}
-	list, err := s.listing(r, perPage)
+	list, err := s.listing(r, perPage, false)
 	if err != nil {
 		return err
 	}

@@ -4,12 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"runtime/debug"
-	"time"
+	"strings"
 
-	"github.com/go-chi/chi/v5"
-	"github.com/go-chi/chi/v5/middleware"
-
-	"github.com/keyshift/keyshift/internal/fault"
 	"github.com/keyshift/keyshift/views"
 )
 
@@ -29,33 +25,17 @@ func protectiveHeaders(next http.Handler) http.Handler {
 	})
 }
 
-// sameOrigin refuses writes that a page of another site makes a browser send.
-func (s *Server) sameOrigin(next http.Handler) http.Handler {
-	protection := http.NewCrossOriginProtection()
-	protection.SetDenyHandler(s.handle(func(http.ResponseWriter, *http.Request) error {
-		return fault.New(fault.Forbidden, "This request came from another site. Open Keyshift itself, and try there.")
-	}))
-	return protection.Handler(next)
-}
-
+// withSite lets pages be drawn even for a request that is refused before its caller is known.
 func (s *Server) withSite(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		next.ServeHTTP(w, r.WithContext(views.WithSite(r.Context(), views.Site{Now: s.store.Now()})))
+		next.ServeHTTP(w, r.WithContext(views.WithSite(r.Context(), s.site(r))))
 	})
 }
 
-// logged writes one line a request. It names the route and not the path, which holds an upload's id.
-func (s *Server) logged(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		start, recorder := time.Now(), middleware.NewWrapResponseWriter(w, r.ProtoMajor)
-		next.ServeHTTP(recorder, r)
-		if route := routeOf(r); route != "/healthz" && route != "/static/{version}/*" {
-			s.options.Log.InfoContext(r.Context(), "request", "method", r.Method, "route", route, "status", recorder.Status(), "ms", time.Since(start).Milliseconds())
-		}
-	})
+func (s *Server) site(r *http.Request) views.Site {
+	// Browsers send Sec-Fetch-Site only to secure origins.
+	return views.Site{Prefix: s.prefix, Now: s.store.Now(), Insecure: s.options.NeedsSignIn() && r.Header.Get("Sec-Fetch-Site") == "" && strings.HasPrefix(s.absolute(r, ""), "http:")}
 }
-
-func routeOf(r *http.Request) string { return chi.RouteContext(r.Context()).RoutePattern() }
 
 // recovered turns a panic into an ordinary failure.
 func (s *Server) recovered(next http.Handler) http.Handler {

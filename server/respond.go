@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"mime"
@@ -32,20 +33,33 @@ func (s *Server) handle(h handler) http.HandlerFunc {
 
 // statuses holds the codes that are not 400.
 var statuses = map[fault.Code]int{
-	fault.TooLarge:  http.StatusRequestEntityTooLarge,
-	fault.NotFound:  http.StatusNotFound,
-	fault.NoMethod:  http.StatusMethodNotAllowed,
-	fault.Forbidden: http.StatusForbidden,
-	fault.Internal:  http.StatusInternalServerError,
+	fault.TooLarge:     http.StatusRequestEntityTooLarge,
+	fault.NotFound:     http.StatusNotFound,
+	fault.NoMethod:     http.StatusMethodNotAllowed,
+	fault.Forbidden:    http.StatusForbidden,
+	fault.Unauthorized: http.StatusUnauthorized,
+	fault.RateLimited:  http.StatusTooManyRequests,
+	fault.Stalled:      http.StatusRequestTimeout,
+	fault.Busy:         http.StatusServiceUnavailable,
+	fault.CannotStore:  http.StatusInsufficientStorage,
+	fault.Internal:     http.StatusInternalServerError,
+}
+
+// statusOf returns the status for a problem, and sets the headers that go with it.
+func statusOf(w http.ResponseWriter, problem *fault.Error) int {
+	switch problem.Code {
+	case fault.Unauthorized:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	case fault.RateLimited, fault.Busy:
+		w.Header().Set("Retry-After", "5")
+	}
+	return cmp.Or(statuses[problem.Code], http.StatusBadRequest)
 }
 
 // fail is the one place where an error becomes an answer.
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	problem := s.explain(r, err)
-	status, listed := statuses[problem.Code]
-	if !listed {
-		status = http.StatusBadRequest
-	}
+	status := statusOf(w, problem)
 	w.Header().Del("Content-Disposition")
 	if wantsJSON(r) {
 		_ = writeJSON(w, status, map[string]any{"error": problem})
@@ -67,6 +81,9 @@ func (s *Server) explain(r *http.Request, err error) *fault.Error {
 	}
 	if !errors.Is(err, context.Canceled) {
 		s.options.Log.ErrorContext(r.Context(), "request failed", "route", routeOf(r), "error", err)
+	}
+	if store.CannotWrite(err) {
+		return &fault.Error{Code: fault.CannotStore, Message: "The server's disk is full or cannot be written, so nothing was stored. Free some space or mend the folder's permissions, and try again."}
 	}
 	return &fault.Error{Code: fault.Internal, Message: "Something went wrong on the server, and its log says what. Nothing was changed; try again."}
 }

@@ -3,83 +3,110 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"log/slog"
 	"net/http"
+	"net/url"
+	"strings"
+	"time"
 
 	"github.com/go-chi/chi/v5"
-	"github.com/go-chi/chi/v5/middleware"
 
-	"github.com/keyshift/keyshift/internal/fault"
-	"github.com/keyshift/keyshift/internal/findings"
 	"github.com/keyshift/keyshift/internal/ingest"
 	"github.com/keyshift/keyshift/store"
 )
 
-// Options configure a server. The zero value gives the defaults.
+// Options configure a server. The zero value is the loopback mode, which has no sign-in.
 type Options struct {
-	MaxSize   int64 // of an upload after decompression, in bytes
-	CacheSize int64 // of the analyses kept in memory, in bytes
-	Log       *slog.Logger
+	// Exposed says that the server listens beyond loopback. That, like each of the
+	// next three, turns sign-in on.
+	Exposed bool
+	BaseURL *url.URL // where users reach it, also under a path
+	Private bool     // reading an upload needs a sign-in too
+	OIDC    *OIDC
+
+	MaxSize      int64         // of an upload after decompression, in bytes
+	CacheSize    int64         // of the analyses kept in memory, in bytes
+	LargeUploads int           // how many large files are read at once
+	UploadRate   int           // uploads a minute for each caller
+	Patience     time.Duration // how long a client may stall, and an upload may queue
+	Log          *slog.Logger
+}
+
+// NeedsSignIn reports whether uploading, listing and deleting need a token or a sign-in.
+func (o Options) NeedsSignIn() bool {
+	return o.Exposed || o.BaseURL != nil || o.Private || o.OIDC != nil
 }
 
 // Server answers every route.
 type Server struct {
-	options Options
-	store   *store.Store
-	cache   *cache
-	router  chi.Router
-	prefix  string // the path of the base URL
+	options           Options
+	store             *store.Store
+	cache             *cache
+	gate              *gate
+	uploads, failures *limiter
+	metrics           *metrics
+	router            chi.Router
+	prefix            string // the path of the base URL
 }
 
 // New returns a server on an open store.
 func New(db *store.Store, options Options) *Server {
-	const defaultCacheSize = 512 << 20
+	const defaultCacheSize, defaultUploadRate, failuresPerMinute = 512 << 20, 600, 20
 	options.MaxSize = cmp.Or(options.MaxSize, ingest.DefaultLimit)
+	options.Patience = cmp.Or(options.Patience, 30*time.Second)
 	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
-	s := &Server{options: options, store: db, cache: newCache(cmp.Or(options.CacheSize, defaultCacheSize))}
+	s := &Server{
+		options: options, store: db, cache: newCache(cmp.Or(options.CacheSize, defaultCacheSize)),
+		gate:    newGate(cmp.Or(options.LargeUploads, 1), options.Patience),
+		uploads: newLimiter(cmp.Or(options.UploadRate, defaultUploadRate)), failures: newLimiter(failuresPerMinute),
+	}
+	if options.BaseURL != nil {
+		s.prefix = strings.TrimRight(options.BaseURL.Path, "/")
+	}
+	s.metrics = newMetrics(s.cache)
 	s.router = s.routes()
 	return s
 }
 
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
+// ServeHTTP takes paths with or without the base URL's, since proxies differ in whether they strip it.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if rest, ok := strings.CutPrefix(r.URL.Path, s.prefix); ok && s.prefix != "" && (rest == "" || rest[0] == '/') {
+		r = r.Clone(r.Context())
+		r.URL.Path, r.URL.RawPath = cmp.Or(rest, "/"), ""
+	}
+	s.router.ServeHTTP(w, r)
+}
 
-func (s *Server) routes() chi.Router {
-	const fastest = 1
-	r := chi.NewRouter()
-	r.Use(s.withSite, s.logged, protectiveHeaders, middleware.Compress(fastest), s.recovered, s.sameOrigin, middleware.StripSlashes, middleware.GetHead)
-	r.NotFound(s.handle(func(http.ResponseWriter, *http.Request) error {
-		return fault.New(fault.NotFound, "There is nothing at this address. Check that the link is complete.")
-	}))
-	r.MethodNotAllowed(s.handle(func(http.ResponseWriter, *http.Request) error {
-		return fault.New(fault.NoMethod, "This address does not take that method. The routes are listed in docs/api.md.")
-	}))
+// Routes returns the route table, for tests and descriptions to hold against.
+func (s *Server) Routes() chi.Routes { return s.router }
 
-	r.Get("/healthz", s.handle(s.health))
-	r.Get("/static/{version}/*", s.handle(serveAsset))
-	r.Get("/", s.handle(s.homePage))
-	r.Post("/uploads", s.handle(s.uploadFromForm))
-	r.Get("/u/{id}", s.withUpload(findingsPage))
-	r.Get("/u/{id}/attachments", s.withUpload(attachmentsPage))
-	r.Get("/u/{id}/graph", s.withUpload(graphPage))
-	r.Get("/u/{id}/graph.{format}", s.withUpload(graphExport))
-	r.Get("/u/{id}/changes", s.withUpload(changesPage))
-	r.Get("/u/{id}/refactor", s.withUpload(refactorPage))
-	r.Get("/u/{id}/refactor/{format}", s.withUpload(refactorFile))
-	r.Get("/u/{id}/report.md", s.withUpload(s.markdownReport))
-	r.Get("/u/{id}/moved.tf", s.withUpload(remedyFile("moved.tf", func(f *findings.Finding) string { return f.MovedHCL })))
-	r.Get("/u/{id}/move.sh", s.withUpload(remedyFile("move.sh", func(f *findings.Finding) string { return f.Script })))
-	r.Get("/compare", s.handle(s.comparePage))
-	r.Get("/compare/moved.tf", s.withComparison(compareMoves))
-	r.Get("/compare/report.md", s.withComparison(s.compareMarkdown))
-	r.Post("/u/{id}/delete", s.handle(s.deleteFromForm))
+// absolute returns the URL at which users reach one of the app's paths.
+func (s *Server) absolute(r *http.Request, path string) string {
+	if base := s.options.BaseURL; base != nil {
+		return strings.TrimRight(base.String(), "/") + path
+	}
+	if r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https" {
+		return "https://" + r.Host + path
+	}
+	return "http://" + r.Host + path
+}
 
-	r.Post("/api/v1/uploads", s.handle(s.uploadCreate))
-	r.Get("/api/v1/uploads", s.handle(s.uploadList))
-	r.Get("/api/v1/uploads/{id}", s.withUpload(uploadReport))
-	r.Get("/api/v1/uploads/{id}/document", s.withUpload(uploadDocument))
-	r.Get("/api/v1/uploads/{id}/links", s.withUpload(uploadLinks))
-	r.Get("/api/v1/uploads/{id}/refactor", s.withUpload(refactorReport))
-	r.Get("/api/v1/compare", s.withComparison(compareReport))
-	r.Delete("/api/v1/uploads/{id}", s.handle(s.uploadDelete))
-	return r
+// Maintain deletes what has expired, now and every few minutes until ctx ends.
+func (s *Server) Maintain(ctx context.Context) {
+	const interval = 10 * time.Minute
+	for {
+		switch n, err := s.store.Sweep(ctx); {
+		case err != nil && ctx.Err() == nil:
+			s.options.Log.ErrorContext(ctx, "deleting expired uploads failed", "error", err)
+		case n > 0:
+			s.cache.clear()
+			s.options.Log.InfoContext(ctx, "deleted expired uploads", "count", n)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(interval):
+		}
+	}
 }

@@ -1,21 +1,14 @@
 package server
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"io"
-	"mime/multipart"
 	"net/http"
-	"strings"
 	"time"
-	"unicode"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/keyshift/keyshift/internal/analysis"
-	"github.com/keyshift/keyshift/internal/document"
 	"github.com/keyshift/keyshift/internal/fault"
+	"github.com/keyshift/keyshift/internal/findings"
 	"github.com/keyshift/keyshift/internal/ingest"
 	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/internal/words"
@@ -23,9 +16,17 @@ import (
 )
 
 type created struct {
-	ID   string        `json:"id"`
-	URL  string        `json:"url"`
-	Kind snapshot.Kind `json:"kind"`
+	ID      string        `json:"id"`
+	URL     string        `json:"url"`
+	Kind    snapshot.Kind `json:"kind"`
+	Uploads []created     `json:"uploads,omitempty"` // of a set, in the order they were sent
+}
+
+func pathOf(u store.Upload) string {
+	if u.Kind == store.KindSet {
+		return "/s/" + u.ID
+	}
+	return "/u/" + u.ID
 }
 
 func (s *Server) uploadCreate(w http.ResponseWriter, r *http.Request) error {
@@ -33,9 +34,16 @@ func (s *Server) uploadCreate(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	link := s.absolute(r, "/u/"+u.ID)
-	w.Header().Set("Location", link)
-	return writeJSON(w, http.StatusCreated, created{u.ID, link, u.Kind})
+	answer := created{ID: u.ID, URL: s.absolute(r, pathOf(u)), Kind: u.Kind}
+	members, err := s.store.Members(r.Context(), u.ID)
+	if err != nil {
+		return err
+	}
+	for _, m := range members {
+		answer.Uploads = append(answer.Uploads, created{ID: m.ID, URL: s.absolute(r, pathOf(m)), Kind: m.Kind})
+	}
+	w.Header().Set("Location", answer.URL)
+	return writeJSON(w, http.StatusCreated, answer)
 }
 
 // uploadFromForm serves the pages' forms, with or without script. A file that is dropped on an upload is compared with it.
@@ -44,108 +52,78 @@ func (s *Server) uploadFromForm(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	page := "/u/" + u.ID
-	if other := r.URL.Query().Get("compare"); other != "" {
+	page := pathOf(u)
+	if other := r.URL.Query().Get("compare"); other != "" && u.Kind != store.KindSet {
 		page = comparePath(other, u.ID)
 	}
 	if wantsJSON(r) {
-		return writeJSON(w, http.StatusCreated, created{u.ID, s.absolute(r, page), u.Kind})
+		return writeJSON(w, http.StatusCreated, created{ID: u.ID, URL: s.absolute(r, page), Kind: u.Kind})
 	}
 	s.redirect(w, r, page)
 	return nil
 }
 
-func (s *Server) absolute(r *http.Request, path string) string { return "http://" + r.Host + path }
-
-// receive reads the request's file straight from the connection, so nothing
-// reaches the disk before it is redacted.
+// receive stores the request's file, or its files as a set. A request that is repeated gets what it got before.
 func (s *Server) receive(w http.ResponseWriter, r *http.Request) (store.Upload, error) {
 	const formOverhead = 1 << 20
 	if r.ContentLength > s.options.MaxSize+formOverhead {
 		return store.Upload{}, ingest.TooLarge(s.options.MaxSize)
 	}
-	snap, name, err := s.readFile(r)
-	if err != nil {
-		drain(w, r)
+	ctx, c := r.Context(), callerOf(r.Context())
+	if s.options.NeedsSignIn() && !s.uploads.allow(c.id, s.store.Now()) {
+		return store.Upload{}, fault.New(fault.RateLimited, "This token or user has sent more than %d uploads in a minute. Wait a moment, or raise `--upload-rate`.", s.uploads.perMinute)
+	}
+	raw, body := r.Body, s.impatient(w, r)
+	r.Body = body
+	in := &intake{server: s, fields: r.URL.Query()}
+	if err := in.read(r); body.stalled {
+		return store.Upload{}, errStalled
+	} else if err != nil {
+		// A browser that is still sending would show a broken connection instead of the reason.
+		_ = body.control.SetReadDeadline(time.Now().Add(2 * time.Second))
+		_, _ = io.Copy(io.Discard, raw)
 		return store.Upload{}, err
 	}
-	var a *analysis.Analysis
-	var stored store.Document
-	var both errgroup.Group
-	both.Go(func() error {
-		return guarded(func() (err error) {
-			stored, err = store.Compress(func(out io.Writer) error { return document.Write(out, snap) })
-			return err
-		})
-	})
-	a = analysis.Of(snap)
-	if err := both.Wait(); err != nil {
+	entries, err := in.entries()
+	if err != nil {
 		return store.Upload{}, err
 	}
-	u := store.Upload{
-		Kind: snap.Kind, Summary: a.Summary, Severity: string(a.Worst()),
-		Title: cmp.Or(label(r.URL.Query().Get("title")), label(name), snap.Tool()+" "+string(snap.Kind)),
+	key := r.Header.Get("Idempotency-Key")
+	if key != "" {
+		key = c.id + "\x00" + key + "\x00" + in.digest() // The same key with other content is another upload.
 	}
-	if len(a.Findings) > 0 {
-		u.Headline = a.Findings[0].Title
-	}
-	if err := s.store.Add(r.Context(), &u, stored); err != nil {
+	if err := s.store.AddAll(ctx, key, entries); errors.Is(err, store.ErrRepeated) {
+		return s.store.Requested(ctx, key)
+	} else if err != nil {
 		return store.Upload{}, err
 	}
-	s.cache.put(u.ID, a)
-	return u, nil
+	for _, e := range entries {
+		s.metrics.uploads.WithLabelValues(string(e.Kind)).Inc()
+	}
+	if len(entries) == 1 {
+		s.cache.put(entries[0].ID, in.last)
+	}
+	return *entries[0].Upload, nil
 }
 
-// readFile reads the body, or the first part of a form that holds a file or pasted text.
-func (s *Server) readFile(r *http.Request) (snap *snapshot.Snapshot, name string, err error) {
-	form, err := r.MultipartReader()
+// entries returns what to store: one upload, or a set and its members.
+func (in *intake) entries() ([]store.Entry, error) {
+	origin, err := originOf(in.fields)
 	if err != nil {
-		snap, err = analysis.Read(r.Body, s.options.MaxSize)
-		return snap, "", err
+		return nil, err
 	}
-	part, body, err := nextFile(form)
-	if err != nil {
-		return nil, "", err
-	}
-	if part == nil {
-		return nil, "", fault.New(fault.Empty, "The form holds no file. Choose one, or send it as `curl -F file=@plan.json`.")
-	}
-	if snap, err = analysis.Read(body, s.options.MaxSize); err != nil {
-		return nil, "", err
-	}
-	if other, _, _ := nextFile(form); other != nil {
-		return nil, "", fault.New(fault.Several, "The form holds more than one file. Upload them one by one.")
-	}
-	return snap, part.FileName(), nil
-}
-
-func nextFile(form *multipart.Reader) (*multipart.Part, io.Reader, error) {
-	for {
-		part, err := form.NextPart()
-		if err == io.EOF { // A wrapped EOF means that the form is cut off.
-			return nil, nil, nil
-		}
-		if err != nil {
-			return nil, nil, fault.New(fault.Malformed, "The form is cut off or damaged. Send the file again.")
-		}
-		body := bufio.NewReader(part)
-		_, err = body.Peek(1)
-		if part.FileName() != "" || !errors.Is(err, io.EOF) && (part.FormName() == "file" || part.FormName() == "text") {
-			return part, body, nil
+	set := &store.Upload{Kind: store.KindSet, Title: words.Count(len(in.files), "file")}
+	for _, e := range in.files {
+		e.Origin = origin
+		set.Summary.Include(e.Summary)
+		if findings.Severity(e.Severity).Rank() > findings.Severity(set.Severity).Rank() {
+			set.Severity, set.Headline = e.Severity, e.Headline
 		}
 	}
-}
-
-// drain reads on for a moment after a refusal: a browser that is still sending
-// would otherwise show a broken connection instead of the reason.
-func drain(w http.ResponseWriter, r *http.Request) {
-	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(2 * time.Second))
-	_, _ = io.Copy(io.Discard, r.Body)
-}
-
-// label makes the user's text fit on one line.
-func label(text string) string {
-	const longest = 200
-	spaced := strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	return words.Clip(strings.Join(spaced, " "), longest)
+	entries := in.files
+	if len(entries) > 1 {
+		entries = append([]store.Entry{{Upload: set}}, entries...)
+	}
+	entries[0].Origin, entries[0].Title = origin, cmp.Or(label(in.fields.Get("title")), entries[0].Title)
+	return entries, nil
 }

@@ -8,7 +8,16 @@ import (
 
 func (s *Server) delete(r *http.Request) error {
 	id := chi.URLParam(r, "id")
-	defer s.cache.forget(id)
+	members, err := s.store.Members(r.Context(), id)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		s.cache.forget(id)
+		for _, m := range members {
+			s.cache.forget(m.ID)
+		}
+	}()
 	return s.store.Delete(r.Context(), id)
 }
 

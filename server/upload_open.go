@@ -2,7 +2,7 @@ package server
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"io"
 	"math"
 	"net/http"
@@ -11,6 +11,8 @@ import (
 
 	"github.com/keyshift/keyshift/internal/analysis"
 	"github.com/keyshift/keyshift/internal/examples"
+	"github.com/keyshift/keyshift/internal/fault"
+	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/store"
 	"github.com/keyshift/keyshift/views"
 )
@@ -24,6 +26,14 @@ func (s *Server) withUpload(h uploadHandler) http.HandlerFunc {
 		u, err := s.open(r.Context(), chi.URLParam(r, "id"))
 		if err != nil {
 			return err
+		}
+		// A link must lead to no other upload, so only members learn of these.
+		if callerOf(r.Context()).role == member {
+			previous, err := s.store.Previous(r.Context(), u.Upload)
+			if unlessMissing(err) != nil {
+				return err
+			}
+			u.Previous, u.InSet = previous.ID, u.Set
 		}
 		return h(w, r, u)
 	})
@@ -51,11 +61,16 @@ func (s *Server) open(ctx context.Context, id string) (u views.Upload, err error
 			return nil, err
 		}
 		defer file.Close()
-		snap, err := analysis.Read(file, math.MaxInt64) // What was accepted once stays readable under any limit.
-		if err != nil {
-			return nil, fmt.Errorf("reading a stored document: %s", err.Error()) // It is not the reader's mistake.
+		var a *analysis.Analysis
+		// What was accepted once stays readable under any limit.
+		err = s.gate.read(context.WithoutCancel(ctx), file, math.MaxInt64, func(snap *snapshot.Snapshot) error {
+			a = analysis.Of(snap)
+			return nil
+		})
+		if problem := fault.From(err); problem != nil && problem.Code != fault.Busy {
+			err = errors.New("reading a stored document: " + problem.Message) // It is not the reader's mistake.
 		}
-		return analysis.Of(snap), nil
+		return a, err
 	})
 	if err == nil {
 		u.Kind = u.Analysis.Snapshot.Kind

@@ -16,7 +16,7 @@ import (
 	"path/filepath"
 	"time"
 
-	_ "github.com/mattn/go-sqlite3" // the driver
+	"github.com/mattn/go-sqlite3"
 	"github.com/pressly/goose/v3"
 )
 
@@ -34,6 +34,8 @@ type Store struct {
 
 	// Now is the clock.
 	Now func() time.Time
+	// Retention is how long uploads are kept. Zero keeps them for good.
+	Retention time.Duration
 }
 
 // Open opens or creates the database at path, and brings it up to date.
@@ -137,4 +139,10 @@ func (s *Store) transact(ctx context.Context, f func(*sql.Tx) error) error {
 		return err
 	}
 	return tx.Commit()
+}
+
+// CannotWrite reports whether an error means that the disk is full, failing or read-only.
+func CannotWrite(err error) bool {
+	e, ok := errors.AsType[sqlite3.Error](err)
+	return ok && (e.Code == sqlite3.ErrFull || e.Code == sqlite3.ErrIoErr || e.Code == sqlite3.ErrReadonly || e.Code == sqlite3.ErrCantOpen)
 }

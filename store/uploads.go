@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
@@ -8,21 +9,45 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/keyshift/keyshift/internal/snapshot"
 )
 
-// Upload is what is kept about a plan or state, beside its document.
+// KindSet is the kind of an upload that only holds others.
+const KindSet snapshot.Kind = "set"
+
+// Origin says where an upload comes from. Every field is optional.
+type Origin struct {
+	Project   string `json:"project"`
+	Branch    string `json:"branch"`
+	Commit    string `json:"commit"`
+	ReviewURL string `json:"review_url"`
+}
+
+// Upload is what is kept about a plan, state or set, beside its document.
 type Upload struct {
-	ID        string           `json:"id"`
-	Kind      snapshot.Kind    `json:"kind"`
-	Title     string           `json:"title"`
+	ID    string        `json:"id"`
+	Kind  snapshot.Kind `json:"kind"`
+	Title string        `json:"title"`
+	Origin
+	Set       string           `json:"-"` // the id of the set that holds it
 	CreatedAt time.Time        `json:"created_at"`
+	ExpiresAt time.Time        `json:"expires_at,omitzero"`
 	Summary   snapshot.Summary `json:"summary"`
 	Severity  string           `json:"severity"` // of the worst finding; empty if there is none
 	Headline  string           `json:"headline"` // the title of the first finding
 }
+
+// Entry is an upload that is about to be stored. A set has no document.
+type Entry struct {
+	*Upload
+	Document Document
+}
+
+// ErrRepeated is returned for a request key that has been stored before.
+var ErrRepeated = errors.New("the request was made before")
 
 // newID returns 128 random bits.
 func newID() string {
@@ -33,19 +58,30 @@ func newID() string {
 
 // Add stores an upload durably, and sets its ID and time.
 func (s *Store) Add(ctx context.Context, u *Upload, document Document) error {
-	u.ID, u.CreatedAt = newID(), s.Now().UTC().Truncate(time.Second)
-	summary, err := json.Marshal(u.Summary)
-	if err != nil {
-		return err
-	}
-	err = s.transact(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `INSERT INTO uploads (id, kind, title, created_at, summary, severity, headline) VALUES (?, ?, ?, ?, ?, ?, ?)`,
-			u.ID, u.Kind, u.Title, u.CreatedAt.Unix(), string(summary), u.Severity, u.Headline)
-		if err != nil {
-			return err
+	return s.AddAll(ctx, "", []Entry{{u, document}})
+}
+
+// AddAll stores one upload, or a set followed by its members: all of them or
+// none. A request key that is not empty is accepted once.
+func (s *Store) AddAll(ctx context.Context, requestKey string, entries []Entry) error {
+	err := s.transact(ctx, func(tx *sql.Tx) error {
+		var key []byte
+		if requestKey != "" {
+			key = hash(requestKey)
+			if err := tx.QueryRowContext(ctx, `SELECT 1 FROM uploads WHERE request_key = ?`, key).Scan(new(int)); !errors.Is(err, sql.ErrNoRows) {
+				return cmp.Or(err, ErrRepeated)
+			}
 		}
-		_, err = tx.ExecContext(ctx, `INSERT INTO documents (upload, body) VALUES (last_insert_rowid(), ?)`, []byte(document))
-		return err
+		for i, e := range entries {
+			e.ID, e.CreatedAt = newID(), s.Now().UTC().Truncate(time.Second)
+			if s.setExpiry(e.Upload); i > 0 {
+				e.Set, key = entries[0].ID, nil
+			}
+			if err := insert(ctx, tx, e, key); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	if err != nil {
 		return fmt.Errorf("storing an upload: %w", err)
@@ -53,52 +89,32 @@ func (s *Store) Add(ctx context.Context, u *Upload, document Document) error {
 	return nil
 }
 
-const selectUploads = `SELECT id, kind, title, created_at, summary, severity, headline FROM uploads `
-
-// Get returns one upload.
-func (s *Store) Get(ctx context.Context, id string) (Upload, error) {
-	found, err := s.query(ctx, selectUploads+`WHERE id = ?`, id)
+func insert(ctx context.Context, tx *sql.Tx, e Entry, requestKey []byte) error {
+	summary, err := json.Marshal(e.Summary)
 	if err != nil {
-		return Upload{}, err
+		return err
 	}
-	if len(found) == 0 {
-		return Upload{}, ErrNotFound
+	_, err = tx.ExecContext(ctx, `INSERT INTO uploads (id, kind, title, created_at, summary, severity, headline, parent, project, branch, commit_sha, review_url, request_key)
+		VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, ?, nullif(?, x''))`,
+		e.ID, e.Kind, e.Title, e.CreatedAt.Unix(), string(summary), e.Severity, e.Headline, e.Set, e.Project, e.Branch, e.Commit, e.ReviewURL, requestKey)
+	if err == nil && e.Kind != KindSet {
+		_, err = tx.ExecContext(ctx, `INSERT INTO documents (upload, body) VALUES (last_insert_rowid(), ?)`, []byte(e.Document))
 	}
-	return found[0], nil
+	return err
 }
 
-// Query selects uploads for a list.
-type Query struct {
-	Offset, Limit int
+func (s *Store) setExpiry(u *Upload) {
+	if s.Retention > 0 {
+		u.ExpiresAt = u.CreatedAt.Add(s.Retention)
+	}
 }
 
-// List returns uploads, newest first, and whether more follow.
-func (s *Store) List(ctx context.Context, q Query) (uploads []Upload, more bool, err error) {
-	uploads, err = s.query(ctx, selectUploads+`ORDER BY seq DESC LIMIT ? OFFSET ?`, q.Limit+1, q.Offset)
-	return uploads[:min(len(uploads), q.Limit)], len(uploads) > q.Limit, err
-}
-
-func (s *Store) query(ctx context.Context, query string, args ...any) ([]Upload, error) {
-	rows, err := s.read.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, fmt.Errorf("reading uploads: %w", err)
+// cutoff is the time of the newest upload that has expired.
+func (s *Store) cutoff() int64 {
+	if s.Retention <= 0 {
+		return math.MinInt64
 	}
-	defer rows.Close()
-	var uploads []Upload
-	for rows.Next() {
-		var u Upload
-		var created int64
-		var summary []byte
-		if err := rows.Scan(&u.ID, &u.Kind, &u.Title, &created, &summary, &u.Severity, &u.Headline); err != nil {
-			return nil, fmt.Errorf("reading uploads: %w", err)
-		}
-		if err := json.Unmarshal(summary, &u.Summary); err != nil {
-			return nil, fmt.Errorf("reading a summary: %w", err)
-		}
-		u.CreatedAt = time.Unix(created, 0).UTC()
-		uploads = append(uploads, u)
-	}
-	return uploads, rows.Err()
+	return s.Now().Add(-s.Retention).Unix()
 }
 
 // Document returns an upload's document.
@@ -111,13 +127,21 @@ func (s *Store) Document(ctx context.Context, id string) (Document, error) {
 	return body, err
 }
 
-// Delete removes an upload. Its pages in the file are overwritten, and the journal is emptied.
+// Delete removes an upload, or a set with its members. Its pages in the file are overwritten, and the journal is emptied.
 func (s *Store) Delete(ctx context.Context, id string) error {
 	n, err := s.erase(ctx, `DELETE FROM uploads WHERE id = ?`, id)
 	if err == nil && n == 0 {
 		return ErrNotFound
 	}
 	return err
+}
+
+// Sweep deletes the sessions and uploads that have expired, and counts the uploads.
+func (s *Store) Sweep(ctx context.Context) (int64, error) {
+	if _, err := s.write.ExecContext(ctx, `DELETE FROM sessions WHERE expires_at <= ?`, s.Now().Unix()); err != nil {
+		return 0, fmt.Errorf("deleting sessions: %w", err)
+	}
+	return s.erase(ctx, `DELETE FROM uploads WHERE created_at <= ?`, s.cutoff())
 }
 
 func (s *Store) erase(ctx context.Context, statement string, args ...any) (int64, error) {

@@ -20,6 +20,12 @@ import (
 type Site struct {
 	Prefix string // the path under which the app is served, without a final slash
 	Now    time.Time
+	Member bool   // the caller may upload, list and delete
+	SignIn bool   // the caller could sign in, and has not
+	User   string // who is signed in
+	// Insecure is set over plain HTTP, where a form's Origin is the only sign of
+	// where it comes from, and a browser sends none unless it may send a referrer to us.
+	Insecure bool
 }
 
 type siteKey struct{}
@@ -88,6 +94,8 @@ type Upload struct {
 	store.Upload
 	Analysis *analysis.Analysis
 	Example  bool // it is built in, not stored
+
+	Previous, InSet string // ids, for a reader who may know them
 }
 
 func (u Upload) isPlan() bool { return u.Kind == snapshot.Plan }

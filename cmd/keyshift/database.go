@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -44,4 +45,13 @@ func dataFolder() (string, error) {
 	}
 	home, err := os.UserHomeDir()
 	return filepath.Join(home, ".local", "share"), err
+}
+
+// with opens the store for one task.
+func (d *database) with(ctx context.Context, task func(*store.Store) error) error {
+	db, err := d.open(ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(task(db), db.Close())
 }

@@ -24,6 +24,10 @@ type commands struct {
 	Explain  explainCommand  `cmd:"" help:"Print the findings of a plan."`
 	Refactor refactorCommand `cmd:"" help:"Predict and write a refactor to for_each."`
 	Compare  compareCommand  `cmd:"" help:"Compare two plans or states, object by object."`
+	Upload   uploadCommand   `cmd:"" help:"Redact files here, send them to a server, and print the link."`
+	Token    tokenCommands   `cmd:"" help:"Create, list and revoke tokens."`
+	Backup   backupCommand   `cmd:"" help:"Copy the database. This is safe while the server runs."`
+	Version  versionCommand  `cmd:"" help:"Print the version."`
 	Health   healthCommand   `cmd:"" help:"Exit with 0 if the server at --addr is healthy."`
 }
 

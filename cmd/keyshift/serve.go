@@ -1,61 +1,146 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/keyshift/keyshift/server"
+	"github.com/keyshift/keyshift/store"
 )
-
-// address is where the server listens.
-type address struct {
-	Addr string `default:"127.0.0.1:8080" env:"KEYSHIFT_ADDR" help:"Host and port to listen on."`
-}
-
-// localURL returns where a server that listens at hostPort is reached from the same machine.
-func localURL(hostPort string) string {
-	host, port, _ := net.SplitHostPort(hostPort)
-	if host == "" || net.ParseIP(host).IsUnspecified() {
-		host = "127.0.0.1"
-	}
-	return "http://" + net.JoinHostPort(host, port)
-}
 
 type serveCommand struct {
 	address
 	database
 	sizeLimit
-	CacheSize byteSize `default:"512MiB" env:"KEYSHIFT_CACHE_SIZE" help:"Memory for uploads that are open."`
+	BaseURL      string   `name:"base-url" env:"KEYSHIFT_BASE_URL" placeholder:"URL" help:"Where users reach the server, such as https://tools.example.com/keyshift. It turns sign-in on."`
+	Private      bool     `env:"KEYSHIFT_PRIVATE" help:"Ask for a sign-in to read an upload too, even with its link."`
+	Retention    period   `env:"KEYSHIFT_RETENTION" placeholder:"30d" help:"Delete uploads after this long. By default they are kept."`
+	CacheSize    byteSize `default:"512MiB" env:"KEYSHIFT_CACHE_SIZE" help:"Memory for uploads that are open."`
+	LargeUploads uint8    `default:"1" env:"KEYSHIFT_LARGE_UPLOADS" help:"How many files above 48 MiB are read at once."`
+	UploadRate   uint32   `default:"600" env:"KEYSHIFT_UPLOAD_RATE" help:"Uploads a minute for each token or user."`
+	Patience     period   `default:"30s" env:"KEYSHIFT_PATIENCE" help:"How long a client may stall, and an upload may wait for its turn."`
+	LogFormat    string   `enum:"text,json" default:"text" env:"KEYSHIFT_LOG_FORMAT" help:"One of: ${enum}."`
+	OIDC         struct {
+		Issuer       string   `env:"ISSUER" placeholder:"URL" help:"The identity provider."`
+		ClientID     string   `name:"client-id" env:"CLIENT_ID" placeholder:"ID" help:"This server's client id there."`
+		ClientSecret string   `env:"CLIENT_SECRET" placeholder:"SECRET" help:"Its secret. Prefer the variable."`
+		Domains      []string `env:"DOMAINS" placeholder:"DOMAIN" help:"Let in verified addresses of these domains."`
+		Groups       []string `env:"GROUPS" placeholder:"GROUP" help:"Let in members of these groups."`
+		Scopes       []string `env:"SCOPES" default:"email,profile" help:"Scopes beside openid. Some providers need groups here."`
+	} `embed:"" prefix:"oidc-" envprefix:"KEYSHIFT_OIDC_" group:"Single sign-on"`
+}
+
+// period is a duration flag that also takes days.
+type period time.Duration
+
+func (p *period) UnmarshalText(text []byte) error {
+	d, err := time.ParseDuration(string(text))
+	if days, ok := strings.CutSuffix(string(text), "d"); ok {
+		var n uint64
+		n, err = strconv.ParseUint(days, 10, 16)
+		d = time.Duration(n) * 24 * time.Hour
+	}
+	if len(text) > 0 && (err != nil || d < 0) {
+		return fmt.Errorf("%q is no period; write it as 30d, 12h or 45s", text)
+	}
+	*p = period(d)
+	return nil
+}
+
+// webURL parses a flag that names a server.
+func webURL(flag, text string) (*url.URL, error) {
+	u, err := url.Parse(text)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || u.RawQuery+u.Fragment != "" {
+		return nil, fmt.Errorf("%s must be a URL such as https://keyshift.example.com, with no credentials or query", flag)
+	}
+	return u, nil
+}
+
+func (cmd *serveCommand) options(c *console) (o server.Options, err error) {
+	o = server.Options{
+		Private: cmd.Private, MaxSize: int64(cmd.MaxSize), CacheSize: int64(cmd.CacheSize), LargeUploads: int(cmd.LargeUploads),
+		UploadRate: int(cmd.UploadRate), Patience: time.Duration(cmd.Patience), Log: slog.New(slog.NewTextHandler(c.err, nil)),
+	}
+	if cmd.LogFormat == "json" {
+		o.Log = slog.New(slog.NewJSONHandler(c.err, nil))
+	}
+	if cmd.BaseURL != "" {
+		if o.BaseURL, err = webURL("--base-url", cmd.BaseURL); err != nil {
+			return o, err
+		}
+	}
+	switch id := cmd.OIDC; {
+	case id.Issuer == "" && id.ClientID == "":
+	case id.Issuer == "" || id.ClientID == "" || o.BaseURL == nil:
+		return o, errors.New("single sign-on needs --oidc-issuer, --oidc-client-id and --base-url")
+	case len(id.Domains)+len(id.Groups) == 0:
+		return o, errors.New("single sign-on would let in everyone with an account; limit it with --oidc-domains or --oidc-groups")
+	default:
+		o.OIDC = &server.OIDC{Issuer: id.Issuer, ClientID: id.ClientID, ClientSecret: id.ClientSecret, Domains: id.Domains, Groups: id.Groups, Scopes: id.Scopes}
+	}
+	return o, nil
 }
 
 func (cmd *serveCommand) Run(ctx context.Context, c *console) (err error) {
+	options, err := cmd.options(c)
+	if err != nil {
+		return err
+	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cmd.Addr)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --addr", err)
 	}
 	defer listener.Close()
+	options.Exposed = !listener.Addr().(*net.TCPAddr).IP.IsLoopback()
 	db, err := cmd.open(ctx)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
+	db.Retention = time.Duration(cmd.Retention)
 
-	log := slog.New(slog.NewTextHandler(c.err, nil))
-	app := server.New(db, server.Options{MaxSize: int64(cmd.MaxSize), CacheSize: int64(cmd.CacheSize), Log: log})
-	fmt.Fprintf(c.out, "Keyshift is at %s\nUploads are kept in %s\n", localURL(listener.Addr().String()), cmd.DB)
-	return serve(ctx, listener, app, log)
+	fmt.Fprintf(c.out, "Keyshift is at %s\nUploads are kept in %s\n", cmp.Or(cmd.BaseURL, localURL(listener.Addr().String())), cmd.DB)
+	if options.NeedsSignIn() && options.OIDC == nil {
+		if err := firstToken(ctx, db, c); err != nil {
+			return err
+		}
+	}
+	app := server.New(db, options)
+	var upkeep sync.WaitGroup
+	defer upkeep.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	upkeep.Go(func() { app.Maintain(ctx) })
+	return serve(ctx, listener, app, options.Log)
+}
+
+// firstToken gives a server that nobody could sign in to its first token. Revoking that one makes no other.
+func firstToken(ctx context.Context, db *store.Store, c *console) error {
+	if tokens, err := db.Tokens(ctx); err != nil || len(tokens) > 0 {
+		return err
+	}
+	secret, err := db.CreateToken(ctx, "admin", false)
+	if err == nil {
+		fmt.Fprintf(c.out, "Sign in with this admin token. It is shown only this once:\n%s\n", secret)
+	}
+	return err
 }
 
 // serve answers until ctx ends, and then lets running requests finish.
 func serve(ctx context.Context, listener net.Listener, app http.Handler, log *slog.Logger) error {
 	const grace = 30 * time.Second
 	web := &http.Server{
-		Handler: app, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
+		Handler: app, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, WriteTimeout: 30 * time.Minute,
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
@@ -69,25 +154,4 @@ func serve(ctx context.Context, listener net.Listener, app http.Handler, log *sl
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
 	defer cancel()
 	return web.Shutdown(ctx)
-}
-
-// healthCommand spares the container image a copy of curl.
-type healthCommand struct{ address }
-
-func (cmd *healthCommand) Run(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
-	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, localURL(cmd.Addr)+"/healthz", nil)
-	if err != nil {
-		return err
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("the server answered %s", response.Status)
-	}
-	return nil
 }

@@ -22,7 +22,12 @@ import (
 
 // Read returns the redacted, indexed snapshot of a plan or state of at most limit bytes.
 func Read(r io.Reader, limit int64) (*snapshot.Snapshot, error) {
-	s, marks, err := ingest.Read(r, limit)
+	return ReadWatching(r, limit, nil)
+}
+
+// ReadWatching is Read with a watcher of its progress, which may be nil.
+func ReadWatching(r io.Reader, limit int64, watch ingest.Watcher) (*snapshot.Snapshot, error) {
+	s, marks, err := ingest.ReadWatching(r, limit, watch)
 	if err != nil {
 		return nil, err
 	}

@@ -29,6 +29,11 @@ const (
 	NotFound     Code = "not_found"
 	NoMethod     Code = "method_not_allowed"
 	Forbidden    Code = "forbidden"
+	Unauthorized Code = "unauthorized"
+	RateLimited  Code = "rate_limited"
+	Stalled      Code = "stalled"
+	Busy         Code = "busy"
+	CannotStore  Code = "cannot_store"
 	Internal     Code = "internal"
 )
 

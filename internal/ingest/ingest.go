@@ -28,7 +28,21 @@ const mostOtherObjects = 1000
 // Read returns the one plan or state in r, not yet indexed, and what it marks
 // as secret. Bad input gives a fault.Error.
 func Read(r io.Reader, limit int64) (*snapshot.Snapshot, *snapshot.Marks, error) {
-	text, err := openText(r, limit)
+	return ReadWatching(r, limit, nil)
+}
+
+// Watcher is told how many bytes have been read so far, after decompression. It may wait, or end the reading with an error.
+type Watcher func(size int64) error
+
+// IsSomethingElse reports whether a refusal means that the file never was a plan or state, so that a search of a folder may pass over it.
+func IsSomethingElse(err error) bool {
+	problem := fault.From(err)
+	return problem != nil && (problem.Code == fault.Unrecognized || problem.Code == fault.HCL)
+}
+
+// ReadWatching is Read with a Watcher, which may be nil.
+func ReadWatching(r io.Reader, limit int64, watch Watcher) (*snapshot.Snapshot, *snapshot.Marks, error) {
+	text, err := openText(r, limit, watch)
 	if err != nil {
 		return nil, nil, err
 	}

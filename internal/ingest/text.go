@@ -19,7 +19,7 @@ const bufferSize = 64 << 10
 var gzipMagic = []byte{0x1f, 0x8b}
 
 // openText undoes compression and encoding, and returns UTF-8 of at most limit bytes.
-func openText(r io.Reader, limit int64) (*bufio.Reader, error) {
+func openText(r io.Reader, limit int64, watch Watcher) (*bufio.Reader, error) {
 	in := bufio.NewReaderSize(r, bufferSize)
 	// A .gz file sent with Content-Encoding: gzip is compressed twice.
 	for range 2 {
@@ -36,7 +36,7 @@ func openText(r io.Reader, limit int64) (*bufio.Reader, error) {
 	if bytes.HasPrefix(head, []byte("PK\x03\x04")) {
 		return nil, explainZIP(head)
 	}
-	var text io.Reader = &capped{r: in, left: limit, limit: limit}
+	var text io.Reader = &capped{r: in, left: limit, limit: limit, watch: watch}
 	if order, ok := utf16Order(head); ok {
 		text = transform.NewReader(text, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
 	}
@@ -63,6 +63,8 @@ func utf16Order(head []byte) (unicode.Endianness, bool) {
 type capped struct {
 	r           io.Reader
 	left, limit int64
+	watch       Watcher
+	refusal     error // of watch
 }
 
 func (c *capped) Read(p []byte) (int, error) {
@@ -72,6 +74,12 @@ func (c *capped) Read(p []byte) (int, error) {
 	n, err := c.r.Read(p)
 	if c.left -= int64(n); c.left < 0 {
 		return 0, TooLarge(c.limit)
+	}
+	if c.watch != nil && c.refusal == nil {
+		c.refusal = c.watch(c.limit - c.left)
+	}
+	if c.refusal != nil {
+		return 0, c.refusal
 	}
 	return n, err
 }

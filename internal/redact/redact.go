@@ -36,11 +36,7 @@ type redactor struct {
 // Apply redacts a snapshot in place, before it is indexed, and sets its count
 // of hidden values. Placeholders that are already there are kept.
 func Apply(s *snapshot.Snapshot, marks *snapshot.Marks) {
-	r := &redactor{
-		snap: s, marks: marks, known: newKnown(), masks: map[*snapshot.Instance][]*value.Value{},
-		numbers: map[string]int{}, taken: map[int]bool{}, shown: map[int]bool{}, read: map[*value.Value]bool{}, readKeys: map[*string]bool{},
-		scrubbed: map[*value.Value]*value.Value{}, keys: map[string]string{}, classes: map[string]nameClass{},
-	}
+	r := newRedactor(s, marks)
 	instances := slices.Concat(s.Instances, s.Drift, s.Deferred)
 	r.learn(instances)
 	for _, in := range instances {
@@ -112,4 +108,12 @@ func (r *redactor) class(name string) nameClass {
 		r.classes[name] = c
 	}
 	return c
+}
+
+func newRedactor(s *snapshot.Snapshot, marks *snapshot.Marks) *redactor {
+	return &redactor{
+		snap: s, marks: marks, known: newKnown(), masks: map[*snapshot.Instance][]*value.Value{},
+		numbers: map[string]int{}, taken: map[int]bool{}, shown: map[int]bool{}, read: map[*value.Value]bool{}, readKeys: map[*string]bool{},
+		scrubbed: map[*value.Value]*value.Value{}, keys: map[string]string{}, classes: map[string]nameClass{},
+	}
 }

@@ -1,4 +1,5 @@
 import { around, one } from './dom.js';
+import { dropped, picked } from './folders.js';
 
 /**
  * Posts a form, and resolves to the page of what it made.
@@ -38,16 +39,16 @@ function showProblem(box, message) {
 /**
  * Uploads files and opens the result.
  * @param {HTMLFormElement} form
- * @param {File[]} files
+ * @param {import('./folders.js').Pick[]} files
  */
 async function upload(form, files) {
   const status = one(form, '.progress', HTMLElement);
   const bar = one(status, 'progress', HTMLProgressElement);
   const label = one(status, 'span', HTMLElement);
   const problem = one(form, '.problem', HTMLElement);
-  if (!status.hidden || files.length === 0) return;
+  if (!status.hidden) return;
   const body = new FormData();
-  for (const file of files) body.append('file', file);
+  for (const { file, path } of files) body.append(path ? 'found' : 'file', file, path || file.name);
   /** @param {number} fraction */
   const progress = (fraction) => {
     bar.value = fraction;
@@ -71,11 +72,11 @@ async function upload(form, files) {
 export function enableUploading() {
   const form = document.querySelector('form[data-upload]');
   if (!(form instanceof HTMLFormElement)) return;
-  const pasted = (/** @type {string} */ text) => [new File([text], 'Pasted JSON')];
+  const pasted = (/** @type {string} */ text) => picked([new File([text], 'Pasted JSON')]);
   const carriesFiles = (/** @type {DragEvent} */ event) => event.dataTransfer?.types.includes('Files') ?? false;
 
   form.addEventListener('change', (event) => {
-    if (event.target instanceof HTMLInputElement && event.target.files) upload(form, [...event.target.files]);
+    if (event.target instanceof HTMLInputElement && event.target.files?.length) upload(form, picked(event.target.files));
   });
   form.addEventListener('submit', (event) => {
     event.preventDefault();
@@ -87,16 +88,16 @@ export function enableUploading() {
     document.body.classList.add('dragging');
   });
   document.addEventListener('dragleave', () => document.body.classList.remove('dragging'));
-  document.addEventListener('drop', (event) => {
+  document.addEventListener('drop', async (event) => {
     if (!carriesFiles(event)) return;
     event.preventDefault();
     document.body.classList.remove('dragging');
-    upload(form, [...(event.dataTransfer?.files ?? [])]);
+    if (event.dataTransfer) upload(form, await dropped(event.dataTransfer));
   });
   document.addEventListener('paste', (event) => {
     if (!form.querySelector('textarea') || around(event, 'input[type=search], textarea') || !event.clipboardData) return;
     const text = event.clipboardData.getData('text');
-    if (event.clipboardData.files.length > 0) upload(form, [...event.clipboardData.files]);
+    if (event.clipboardData.files.length > 0) upload(form, picked(event.clipboardData.files));
     else if (text.includes('{')) upload(form, pasted(text));
   });
 }

@@ -1,0 +1,94 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/keyshift/keyshift/internal/analysis"
+	"github.com/keyshift/keyshift/internal/fault"
+	"github.com/keyshift/keyshift/internal/snapshot"
+)
+
+// A file's size is known only as it is read, so each starts as a small one, and
+// must wait for one of the few places for large ones when it grows past largeFrom.
+const (
+	smallAtOnce = 16
+	largeFrom   = 48 << 20
+)
+
+// gate bounds the memory that reading takes, by bounding the text that is in flight.
+type gate struct {
+	small, large chan struct{}
+	patience     time.Duration
+}
+
+func newGate(large int, patience time.Duration) *gate {
+	return &gate{small: make(chan struct{}, smallAtOnce), large: make(chan struct{}, large), patience: patience}
+}
+
+func (g *gate) enter(ctx context.Context, places chan struct{}) error {
+	select {
+	case places <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(g.patience):
+		return fault.New(fault.Busy, "The server is busy with other large files, and nothing was stored. Try again in a moment.")
+	}
+}
+
+// read reads a file, and keeps its place until use has returned.
+func (g *gate) read(ctx context.Context, file io.Reader, limit int64, use func(*snapshot.Snapshot) error) error {
+	if err := g.enter(ctx, g.small); err != nil {
+		return err
+	}
+	held := g.small
+	defer func() { <-held }()
+	snap, err := analysis.ReadWatching(file, limit, func(size int64) error {
+		if size < largeFrom || held == g.large {
+			return nil
+		}
+		if err := g.enter(ctx, g.large); err != nil {
+			return err
+		}
+		<-g.small
+		held = g.large
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return use(snap)
+}
+
+// watchedBody gives up on a client that sends nothing for a while, or only a trickle.
+type watchedBody struct {
+	io.ReadCloser
+	control  *http.ResponseController
+	patience time.Duration
+	credit   time.Duration // how much longer it may keep us waiting
+	stalled  bool
+}
+
+func (s *Server) impatient(w http.ResponseWriter, r *http.Request) *watchedBody {
+	return &watchedBody{ReadCloser: r.Body, control: http.NewResponseController(w), patience: s.options.Patience, credit: s.options.Patience}
+}
+
+var errStalled = fault.New(fault.Stalled, "The upload stalled, and nothing was stored. Check the connection, and send it again.")
+
+func (b *watchedBody) Read(p []byte) (int, error) {
+	const slowestByte = time.Millisecond // 1 kB a second
+	start := time.Now()
+	_ = b.control.SetReadDeadline(start.Add(b.credit))
+	n, err := b.ReadCloser.Read(p)
+	b.credit = min(b.patience, b.credit-time.Since(start)+time.Duration(n)*slowestByte)
+	if b.stalled = b.stalled || errors.Is(err, os.ErrDeadlineExceeded); b.stalled {
+		return n, errStalled
+	}
+	_ = b.control.SetReadDeadline(time.Time{}) // The time that we take ourselves is not the client's.
+	return n, err
+}

@@ -1,0 +1,60 @@
+package server
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/keyshift/keyshift/internal/findings"
+	"github.com/keyshift/keyshift/internal/render"
+	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/store"
+	"github.com/keyshift/keyshift/views"
+)
+
+// withSet opens the set that the route names, with its worst members first.
+func (s *Server) withSet(h func(http.ResponseWriter, *http.Request, views.Set) error) http.HandlerFunc {
+	return s.handle(func(w http.ResponseWriter, r *http.Request) (err error) {
+		var set views.Set
+		if set.Upload, err = s.store.Get(r.Context(), chi.URLParam(r, "id")); err != nil || set.Kind != store.KindSet {
+			return cmp.Or(err, store.ErrNotFound)
+		}
+		if set.Members, err = s.store.Members(r.Context(), set.ID); err != nil {
+			return err
+		}
+		set.Summary = snapshot.Summary{} // A member may have been deleted since.
+		for _, m := range set.Members {
+			set.Summary.Include(m.Summary)
+		}
+		slices.SortStableFunc(set.Members, func(a, b store.Upload) int {
+			return cmp.Or(cmp.Compare(findings.Severity(b.Severity).Rank(), findings.Severity(a.Severity).Rank()), cmp.Compare(b.Summary.Destroy, a.Summary.Destroy))
+		})
+		return h(w, r, set)
+	})
+}
+
+func setPage(w http.ResponseWriter, r *http.Request, set views.Set) error {
+	return writePage(w, r, http.StatusOK, views.SetPage(set))
+}
+
+func (s *Server) setReport(w http.ResponseWriter, r *http.Request, set views.Set) error {
+	return writeJSON(w, http.StatusOK, struct {
+		store.Upload
+		Uploads []listed `json:"uploads"`
+	}{set.Upload, s.withURLs(r, set.Members)})
+}
+
+func (s *Server) setMarkdown(w http.ResponseWriter, r *http.Request, set views.Set) error {
+	var entries []render.Entry
+	for _, m := range set.Members {
+		u, err := s.open(r.Context(), m.ID)
+		if err != nil {
+			return err
+		}
+		entries = append(entries, render.Entry{Title: m.Title, URL: s.absolute(r, pathOf(m)), Analysis: u.Analysis})
+	}
+	offerDownload(w, "report.md")
+	return write(w, http.StatusOK, plainText, []byte(render.MarkdownOfSet(s.absolute(r, pathOf(set.Upload)), entries)))
+}

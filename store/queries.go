@@ -1,0 +1,97 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Get returns one upload or set.
+func (s *Store) Get(ctx context.Context, id string) (Upload, error) {
+	return only(s.query(ctx, `id = ?`, id))
+}
+
+// Requested returns what was stored under a request key.
+func (s *Store) Requested(ctx context.Context, requestKey string) (Upload, error) {
+	return only(s.query(ctx, `request_key = ?`, hash(requestKey)))
+}
+
+// Members returns the uploads of a set, in the order they were sent.
+func (s *Store) Members(ctx context.Context, set string) ([]Upload, error) {
+	return s.query(ctx, `parent = ? ORDER BY seq`, set)
+}
+
+// Previous returns the upload of the same kind, project and branch that came
+// before this one. For a member of a set, it must have the same title too.
+func (s *Store) Previous(ctx context.Context, u Upload) (Upload, error) {
+	if u.Project == "" {
+		return Upload{}, ErrNotFound
+	}
+	return only(s.query(ctx, `project = ? AND branch = ? AND kind = ? AND (title = ? OR (parent IS NULL AND ? = ''))
+		AND seq < (SELECT seq FROM uploads WHERE id = ?) ORDER BY seq DESC LIMIT 1`, u.Project, u.Branch, u.Kind, u.Title, u.Set, u.ID))
+}
+
+// Query selects uploads for a list.
+type Query struct {
+	Offset, Limit int
+	Project       string
+	Search        string // words that must all occur in the title, origin or headline
+	Sets          bool   // list each set in the place of its members
+}
+
+// List returns uploads, newest first, and whether more follow.
+func (s *Store) List(ctx context.Context, q Query) (uploads []Upload, more bool, err error) {
+	const mostWords = 10
+	where, args := `kind != 'set'`, []any{}
+	if q.Sets {
+		where = `parent IS NULL`
+	}
+	if q.Project != "" {
+		where, args = where+` AND project = ?`, append(args, q.Project)
+	}
+	words := strings.Fields(q.Search)
+	for _, word := range words[:min(len(words), mostWords)] {
+		where += ` AND instr(lower(concat_ws(' ', title, project, branch, commit_sha, review_url, headline)), lower(?))`
+		args = append(args, word)
+	}
+	uploads, err = s.query(ctx, where+` ORDER BY seq DESC LIMIT ? OFFSET ?`, append(args, q.Limit+1, q.Offset)...)
+	return uploads[:min(len(uploads), q.Limit)], len(uploads) > q.Limit, err
+}
+
+func only(found []Upload, err error) (Upload, error) {
+	if err != nil {
+		return Upload{}, err
+	}
+	if len(found) == 0 {
+		return Upload{}, ErrNotFound
+	}
+	return found[0], nil
+}
+
+// query never returns what has expired, whether or not it has been swept yet.
+func (s *Store) query(ctx context.Context, where string, args ...any) ([]Upload, error) {
+	rows, err := s.read.QueryContext(ctx, `SELECT id, kind, title, project, branch, commit_sha, review_url, coalesce(parent, ''), created_at, summary, severity, headline
+		FROM uploads WHERE +created_at > ? AND `+where, append([]any{s.cutoff()}, args...)...)
+	if err != nil {
+		return nil, fmt.Errorf("reading uploads: %w", err)
+	}
+	defer rows.Close()
+	var uploads []Upload
+	for rows.Next() {
+		var u Upload
+		var created int64
+		var summary []byte
+		if err := rows.Scan(&u.ID, &u.Kind, &u.Title, &u.Project, &u.Branch, &u.Commit, &u.ReviewURL, &u.Set, &created, &summary, &u.Severity, &u.Headline); err != nil {
+			return nil, fmt.Errorf("reading uploads: %w", err)
+		}
+		if err := json.Unmarshal(summary, &u.Summary); err != nil {
+			return nil, fmt.Errorf("reading a summary: %w", err)
+		}
+		u.CreatedAt = time.Unix(created, 0).UTC()
+		s.setExpiry(&u)
+		uploads = append(uploads, u)
+	}
+	return uploads, rows.Err()
+}
