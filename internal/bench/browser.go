@@ -1,0 +1,39 @@
+package main
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"time"
+
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+)
+
+// paint times a file from being picked on the home page, through the findings
+// page and a click on the Graph tab, to the frame after the graph is drawn.
+func (b *bench) paint(path string, wanted bool) (time.Duration, bool) {
+	chromium, err := exec.LookPath("chromium")
+	if err != nil || !wanted {
+		return 0, false
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.WindowSize(1400, 900), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("disable-gpu", true), chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+	ctx, stop := context.WithTimeout(context.Background(), time.Minute)
+	defer stop()
+	ctx, closeBrowser := chromedp.NewExecAllocator(ctx, options...)
+	defer closeBrowser()
+	ctx, closeTab := chromedp.NewContext(ctx)
+	defer closeTab()
+	a := b.start()
+	defer a.stop()
+	check(chromedp.Do(ctx, chromedp.Navigate(a.url), chromedp.Sleep(time.Second))) // The browser is still starting.
+	start := time.Now()
+	check(chromedp.Do(ctx,
+		chromedp.SetUploadFiles(chromedp.CSS(`.drop input`), []string{path}),
+		chromedp.Click(chromedp.CSS(`nav.tabs a[href$="/graph"]`)),
+		chromedp.WaitVisible(chromedp.CSS(`.canvas.live [data-card]`)),
+		chromedp.Evaluate[chromedp.Void](`new Promise((done) => requestAnimationFrame(() => setTimeout(done)))`, func(p *runtime.EvaluateParams) { p.AwaitPromise = new(true) }),
+	))
+	return time.Since(start), true
+}

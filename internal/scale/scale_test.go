@@ -1,0 +1,62 @@
+package scale_test
+
+import (
+	"bytes"
+	"io"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/keyshift/keyshift/internal/document"
+	"github.com/keyshift/keyshift/internal/findings"
+	"github.com/keyshift/keyshift/internal/scale"
+	"github.com/keyshift/keyshift/internal/testkit"
+)
+
+type shape struct {
+	recorded         string
+	write            func(w io.Writer, plan []byte, size int) error
+	kind             findings.Kind
+	instances, pairs int // at size 9
+	large            int // the size that gives about 10,000
+}
+
+var shapes = map[string]shape{
+	"keyed":   {"volumes-wraparound/change", func(w io.Writer, p []byte, n int) error { return scale.Copies(w, p, n, false) }, findings.Rewired, 1017, 54, 89},
+	"named":   {"volumes-wraparound/change", func(w io.Writer, p []byte, n int) error { return scale.Copies(w, p, n, true) }, findings.Rewired, 1017, 54, 89},
+	"shifted": {"silent-shift/change", scale.Shifted, findings.Shift, 9, 8, 10_000},
+	"rekeyed": {"volumes-wraparound/for-each", scale.Rekeyed, findings.Rekeyed, 18, 9, 10_000},
+}
+
+func (s shape) plan(t testing.TB, size int) []byte {
+	var out bytes.Buffer
+	require.NoError(t, s.write(&out, testkit.File(t, s.recorded+".plan.json"), size))
+	return out.Bytes()
+}
+
+func TestEveryCopyIsFoundUnderOneCause(t *testing.T) {
+	for name, s := range shapes {
+		a := testkit.Analyze(t, s.plan(t, 9))
+		assert.Equal(t, s.instances, a.Summary.Instances, name)
+		assert.Equal(t, s.kind, a.Findings[0].Kind, name)
+		assert.Len(t, a.Findings[0].Pairs, s.pairs, name)
+		assert.LessOrEqual(t, len(a.Findings), 2, name)
+	}
+}
+
+// BenchmarkUpload is the work of an upload without HTTP and SQLite, for profiling.
+func BenchmarkUpload(b *testing.B) {
+	for name, s := range shapes {
+		b.Run(name, func(b *testing.B) {
+			plan := s.plan(b, s.large)
+			b.SetBytes(int64(len(plan)))
+			b.ReportAllocs()
+			for b.Loop() {
+				a := testkit.Analyze(b, plan)
+				require.NoError(b, document.Write(io.Discard, a.Snapshot))
+				a.Graph()
+			}
+		})
+	}
+}
