@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/keyshift/keyshift/internal/aside"
 	"github.com/keyshift/keyshift/internal/attach"
 	"github.com/keyshift/keyshift/internal/changes"
 	"github.com/keyshift/keyshift/internal/findings"
@@ -55,6 +56,8 @@ type Analysis struct {
 // Of analyses a snapshot.
 func Of(s *snapshot.Snapshot) *Analysis {
 	a := &Analysis{Snapshot: s, Summary: s.Summary(), Links: links.Build(s)}
+	// The first page draws a graph, which needs all links. They are found on another core meanwhile.
+	defer aside.Do(a.Links.Complete)()
 	a.Twins = twins.Match(s, a.Links)
 	a.Attachments = attach.Build(s, a.Links, a.Twins.Next)
 	a.Result = findings.Find(s, a.Links, a.Attachments, a.Twins)

@@ -102,7 +102,11 @@ var Networks = []string{"vpc_id", "virtual_network_name", "virtual_network_id", 
 func RangesOf(v *value.Value) []netip.Prefix {
 	var out []netip.Prefix
 	for _, name := range []string{"cidr_block", "ipv6_cidr_block", "address_prefixes", "address_prefix", "ip_cidr_range", "cidr", "ip_range"} {
-		for _, text := range append(v.Get(name).Strings(), v.Get(name).Text()) {
+		ranges := v.Get(name)
+		if ranges.IsEmpty() {
+			continue
+		}
+		for _, text := range append(ranges.Strings(), ranges.Text()) {
 			if prefix, err := netip.ParsePrefix(text); err == nil && !slices.Contains(out, prefix.Masked()) {
 				out = append(out, prefix.Masked())
 			}

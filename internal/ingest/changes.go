@@ -32,6 +32,7 @@ type resourceChange struct {
 		ReplacePaths    jsontext.Value `json:"replace_paths"`
 		Importing       jsontext.Value `json:"importing"`
 	} `json:"change"`
+	end int64 // where the entry ends in the document
 }
 
 // reset empties the entry and keeps its largest buffers.
@@ -43,14 +44,22 @@ func (c *resourceChange) reset() {
 }
 
 func (r *reader) readChanges(d *jsontext.Decoder, into *[]*snapshot.Instance) error {
-	var c resourceChange
-	return eachElement(d, func() error {
-		c.reset()
-		if err := json.UnmarshalDecode(d, &c); err != nil {
+	// One core splits the entries off the stream, while another parses their values.
+	return pipeline(func(next func() *resourceChange) error {
+		return eachElement(d, func() error {
+			c := next()
+			if c == nil {
+				return errShape
+			}
+			c.reset()
+			err := json.UnmarshalDecode(d, c)
+			c.end = d.InputOffset()
 			return err
-		}
-		in, err := r.change(&c)
+		})
+	}, func(c *resourceChange) error {
+		in, err := r.change(c)
 		if err != nil {
+			r.failedAt = c.end
 			return err
 		}
 		*into = append(*into, in)

@@ -62,7 +62,7 @@ func ReadWatching(r io.Reader, limit int64, watch Watcher) (*snapshot.Snapshot, 
 			err = errOtherJSON // It only shares a key with plans.
 		case err != nil:
 			// A later format is the cause of whatever else is wrong.
-			err = cmp.Or(doc.checkStateVersion(), explainJSON(err, s, start, decoder.InputOffset(), doc.section))
+			err = cmp.Or(doc.checkStateVersion(), explainJSON(err, s, start, cmp.Or(doc.failedAt, decoder.InputOffset()), doc.section))
 		case s.goesOn():
 			err = malformed(fmt.Sprintf("The JSON is broken at byte %d, where it closes before its last member", s.offset))
 		}

@@ -23,9 +23,10 @@ type reader struct {
 	parser  *value.Parser
 	modules map[string]addr.Module
 
-	section string                  // the top-level key being read
-	seen    map[string]bool         // every top-level key
-	small   map[string]*value.Value // the sections that are parsed whole
+	section  string                  // the top-level key being read
+	failedAt int64                   // where an entry that is wrong ends, if the decoder has gone past it
+	seen     map[string]bool         // every top-level key
+	small    map[string]*value.Value // the sections that are parsed whole
 
 	changes map[string]*snapshot.Instance // by ID
 	stated  []*snapshot.Instance          // the instances of a state, or of a plan's prior state

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/keyshift/keyshift/internal/aside"
 	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/internal/value"
 )
@@ -100,11 +101,13 @@ type Set struct {
 // Build finds the links of an indexed snapshot.
 func Build(s *snapshot.Snapshot) *Set {
 	set := &Set{snap: s, refs: newResolver(s)}
-	set.from[snapshot.Before] = set.match(snapshot.Before)
-	if s.Kind == snapshot.State {
-		set.from[snapshot.After] = set.from[snapshot.Before]
-	} else {
+	// A resolver is for one goroutine, so the before side gets its own.
+	wait := aside.Do(func() { set.from[snapshot.Before] = (&Set{snap: s, refs: newResolver(s)}).match(snapshot.Before) })
+	if s.Kind == snapshot.Plan {
 		set.from[snapshot.After] = set.match(snapshot.After)
+	}
+	if wait(); s.Kind == snapshot.State {
+		set.from[snapshot.After] = set.from[snapshot.Before]
 	}
 	set.dropMirrors()
 	if s.Kind == snapshot.Plan {
@@ -149,9 +152,12 @@ func (l *Link) comparePath(path value.Path) int {
 
 // All returns From, followed by the links that only references and dependencies give.
 func (s *Set) All(in *snapshot.Instance, side snapshot.Side) []*Link {
-	s.looseOnce.Do(s.findLoose)
+	s.Complete()
 	if loose := s.loose[side][in.Seq]; len(loose) > 0 {
 		return slices.Concat(s.From(in, side), loose)
 	}
 	return s.From(in, side)
 }
+
+// Complete finds the links that only All returns, unless that has been done.
+func (s *Set) Complete() { s.looseOnce.Do(s.findLoose) }

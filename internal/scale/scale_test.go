@@ -2,6 +2,7 @@ package scale_test
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"testing"
 
@@ -10,8 +11,11 @@ import (
 
 	"github.com/keyshift/keyshift/internal/document"
 	"github.com/keyshift/keyshift/internal/findings"
+	"github.com/keyshift/keyshift/internal/refactor"
 	"github.com/keyshift/keyshift/internal/scale"
 	"github.com/keyshift/keyshift/internal/testkit"
+	"github.com/keyshift/keyshift/store"
+	"github.com/keyshift/keyshift/views"
 )
 
 type shape struct {
@@ -45,7 +49,7 @@ func TestEveryCopyIsFoundUnderOneCause(t *testing.T) {
 	}
 }
 
-// BenchmarkUpload is the work of an upload without HTTP and SQLite, for profiling.
+// BenchmarkUpload is the work of an upload and its first page, without HTTP and SQLite, for profiling.
 func BenchmarkUpload(b *testing.B) {
 	for name, s := range shapes {
 		b.Run(name, func(b *testing.B) {
@@ -55,7 +59,23 @@ func BenchmarkUpload(b *testing.B) {
 			for b.Loop() {
 				a := testkit.Analyze(b, plan)
 				require.NoError(b, document.Write(io.Discard, a.Snapshot))
-				a.Graph()
+				u := views.Upload{Upload: store.Upload{Kind: a.Snapshot.Kind}, Analysis: a}
+				require.NoError(b, views.Findings(u, 1).Render(b.Context(), io.Discard))
+			}
+		})
+	}
+}
+
+// BenchmarkRefactor is one preview on an upload that is open.
+func BenchmarkRefactor(b *testing.B) {
+	for name, s := range shapes {
+		b.Run(name, func(b *testing.B) {
+			a := testkit.Analyze(b, s.plan(b, s.large))
+			resource := cmp.Or(append(a.Findings[0].Refactor, refactor.Choices(a.Snapshot)[0].Address)...)
+			for b.Loop() {
+				r, err := refactor.Explore(a, refactor.Request{Resources: []string{resource}})
+				require.NoError(b, err)
+				require.NotEmpty(b, r.Excerpt("hcl", 40))
 			}
 		})
 	}

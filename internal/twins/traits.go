@@ -67,7 +67,7 @@ func (t *traits) ofValues(in *snapshot.Instance) []traitID {
 	}
 	in.Values(sideOf(in)).Leaves(func(path value.Path, v *value.Value) {
 		if len(path) == 0 || v.Text() == "" || v == value.False || v.Kind() == value.Number && v.Text() == "0" && !catalog.IsSlot(path.Last()) ||
-			catalog.CopyOf(in.Addr.Type, path[0].Name) != "" || path[0].Name == "timeouts" {
+			catalog.CopyOf(in.Addr.Type, path[0].Name) != "" || path[0].Name == "timeouts" || slices.Contains(catalog.IDs, path[0].Name) {
 			return
 		}
 		pattern := path.Pattern()

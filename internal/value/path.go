@@ -117,8 +117,8 @@ func (v *Value) At(path Path) *Value {
 
 // Lookup follows member names joined by dots, entering the first element of any list on the way.
 func (v *Value) Lookup(pattern string) *Value {
-	for name := range strings.SplitSeq(pattern, ".") {
-		if v.Kind() == List {
+	for name, more := "", true; more && v != nil; {
+		if name, pattern, more = strings.Cut(pattern, "."); v.Kind() == List {
 			v = v.Index(0)
 		}
 		v = v.Get(name)
