@@ -12,7 +12,7 @@ import (
 
 var (
 	dangerousPlan = testkit.Path("volumes-wraparound/change.plan.json")
-	harmlessPlan  = testkit.Path("volumes-wraparound/for-each-moved.plan.json")
+	harmlessPlan  = testkit.Path("list-removal/append.plan.json")
 )
 
 // TestMain keeps the developer's own settings out of the tests.
