@@ -153,7 +153,8 @@ func (c *comparer) examine(pair [2]*snapshot.Instance) {
 	a, b := pair[0], pair[1]
 	switch {
 	case ends(a) && ends(b):
-		if a.Address != b.Address && a.Exists(snapshot.Before) && b.Exists(snapshot.Before) {
+		// A deposed object has no address of its own: it follows the current one.
+		if a.Address != b.Address && a.Exists(snapshot.Before) && b.Exists(snapshot.Before) && a.Deposed+b.Deposed == "" {
 			c.Moves = append(c.Moves, moves.Move{From: a.Address, To: b.Address})
 		}
 		c.compareValues(&d)

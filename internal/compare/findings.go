@@ -13,11 +13,11 @@ import (
 
 // sortFindings calls two findings the same if they are of one kind and hit a common object.
 func (c *comparer) sortFindings() {
-	switch c.mode {
-	case States:
+	switch {
+	case c.mode == States:
 		c.Findings.Introduced = c.hostChanges()
 		return
-	case Applied: // An apply resolves nothing: it makes the findings come true.
+	case c.mode == Applied, c.mode == Pending && c.plan == 0: // A state resolves nothing: the findings came true, or are yet to.
 		c.Findings.Remaining = c.sides[c.plan].Findings
 		return
 	}

@@ -34,6 +34,12 @@ func (c *comparer) findMode() {
 		c.plan = 1
 	}
 	state, done, changes := c.sides[1-c.plan].Snapshot, 0, 0
+	leaving := map[string]string{} // the id of the object that the plan moves away from an address
+	for _, in := range c.objects(c.plan) {
+		if in.Previous != nil && in.Deposed == "" {
+			leaving[in.Previous.String()] = idOf(in.Before)
+		}
+	}
 	for _, in := range group.Where(c.objects(c.plan), (*snapshot.Instance).Changes) {
 		held := state.Instance(in.ID())
 		switch changes++; {
@@ -41,7 +47,7 @@ func (c *comparer) findMode() {
 			if held == nil && (in.Previous == nil || state.Instance(in.Previous.String()) == nil) {
 				done++
 			}
-		case held == nil:
+		case held == nil, leaving[in.ID()] != "" && leaving[in.ID()] == idOf(held.After):
 		case in.Action == snapshot.Update || in.Action.Replaces():
 			// Was anything that the plan changes changed?
 			if x, y := c.comparable(in.Before, held.After, new(int)); !value.Equal(x, y) {

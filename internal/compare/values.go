@@ -69,6 +69,9 @@ func (c *comparer) comparable(a, b *value.Value, hidden *int) (x, y *value.Value
 	case a.Kind() == value.List && b.Kind() == value.List && len(a.Items()) == len(b.Items()):
 		return c.comparableElements(a, b, hidden)
 	case c.alike(a, b):
+		if a.HasHidden() { // That two placeholders have one number is chance.
+			*hidden++
+		}
 		return a, a
 	default:
 		return a, b

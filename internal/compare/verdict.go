@@ -1,10 +1,10 @@
 package compare
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/keyshift/keyshift/internal/analysis"
 	"github.com/keyshift/keyshift/internal/findings"
@@ -35,7 +35,7 @@ func (c *comparer) conclude() {
 	}
 	if slices.ContainsFunc(c.sides[:], (*analysis.Analysis).IsIncomplete) {
 		c.Verdict += "; but a plan here is incomplete"
-		c.Severity = cmp.Or(c.Severity, findings.Warning)
+		c.warn()
 	}
 	c.Verdict += "."
 }
@@ -43,7 +43,8 @@ func (c *comparer) conclude() {
 func (c *comparer) concludeApply() {
 	c.Verdict = "The apply went as planned"
 	if n := len(c.Differences); n > 0 {
-		c.Verdict, c.Severity = "The apply differed from the plan in "+words.Count(n, "object"), cmp.Or(c.Severity, findings.Warning)
+		c.Verdict = "The apply differed from the plan in " + words.Count(n, "object")
+		c.warn()
 	}
 	switch i := c.Inferences; {
 	case i == nil:
@@ -82,8 +83,13 @@ func (c *comparer) concludeChanges() {
 	case len(heads) == 0 || len(c.Differences) > 0:
 		details = append(details, words.Count(len(c.Differences), "object")+words.Pick(len(c.Differences), " differs", " differ")+" in fate or values")
 	}
-	if c.mode == Plans && after > before {
-		c.Severity = cmp.Or(c.Severity, findings.Warning)
+	// A total that falls, or stays, can hide that other objects are destroyed now.
+	lost := len(group.Where(c.Differences, c.loses))
+	if c.mode == Plans && lost > 0 && after <= before {
+		details = append(details, words.Count(lost, "object")+words.Pick(lost, " is", " are")+" newly destroyed")
+	}
+	if lost > 0 || c.mode == Plans && after > before {
+		c.warn()
 	}
 	if n := len(c.Moves); n > 0 {
 		details = append(details, words.Count(n, "object")+c.howMoved(n))
@@ -99,6 +105,24 @@ func (c *comparer) concludeChanges() {
 		details[last] = "and " + details[last]
 	}
 	c.Verdict = words.Capital(c.Verdict + strings.Join(details, ", "))
+}
+
+// loses reports whether the after side destroys or lacks an existing object that the before side keeps.
+func (c *comparer) loses(d Difference) bool {
+	if c.mode == States {
+		return d.Change == Went || d.Change == Replaced
+	}
+	destroys := func(in *snapshot.Instance) bool {
+		return in != nil && (in.Action == snapshot.Delete || in.Action.Replaces())
+	}
+	return destroys(d.In[1]) && !destroys(d.In[0])
+}
+
+// warn makes the verdict at least a warning.
+func (c *comparer) warn() {
+	if c.Severity.Rank() < findings.Warning.Rank() {
+		c.Severity = findings.Warning
+	}
 }
 
 // howMoved says "only" if the after side does nothing else to the objects that it moves.
@@ -145,7 +169,8 @@ func (c *comparer) arrived(f *findings.Finding) string {
 	}
 	title := f.Title
 	if f.Kind != findings.Shift || !strings.Contains(title, "follows list position") { // That one starts with an attribute's name.
-		title = strings.ToLower(title[:1]) + title[1:]
+		_, size := utf8.DecodeRuneInString(title)
+		title = strings.ToLower(title[:size]) + title[size:]
 	}
 	if c.mode != Plans {
 		return title

@@ -21,7 +21,7 @@ type FindingList struct {
 // FindingLists returns the findings of a comparison, the new ones first.
 func FindingLists(r *compare.Result) []FindingList {
 	remaining := "Remaining"
-	if r.Mode == compare.Applied {
+	if r.Mode == compare.Applied || r.Mode == compare.Pending {
 		remaining = "In the plan"
 	}
 	return []FindingList{{"Introduced", r.Findings.Introduced}, {"Resolved", r.Findings.Resolved}, {remaining, r.Findings.Remaining}}
@@ -123,6 +123,7 @@ func CompareText(r *compare.Result) string {
 // CompareMarkdown returns a comparison as a review comment. url may be empty.
 func CompareMarkdown(r *compare.Result, url string) string {
 	c := &comment{limit: CommentLimit - 1024}
+	c.block(Marker)
 	c.block("## %s", link("Keyshift: "+escape(words.Clip(r.Verdict, 400)), url))
 	c.block("| Before | After |\n|---|---|\n| %s | %s |", summaries(r)[snapshot.Before], summaries(r)[snapshot.After])
 	for _, list := range FindingLists(r) {
@@ -130,6 +131,9 @@ func CompareMarkdown(r *compare.Result, url string) string {
 			if c.block("**%s** · %s: %s", list.Status, signs[f.Severity], escape(words.Clip(f.Title, 200))) && list.Status == "Introduced" {
 				c.details(f)
 			}
+		}
+		if more := len(list.Findings) - FindingsPerPage; more > 0 {
+			c.block("**%s** · %s more", list.Status, words.Number(more))
 		}
 	}
 	if r.Hidden > 0 {
