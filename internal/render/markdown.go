@@ -51,14 +51,13 @@ func MarkdownOfSet(setURL string, entries []Entry) string {
 	c := &comment{limit: CommentLimit - reserve}
 	c.block(Marker)
 	entries = slices.SortedStableFunc(slices.Values(entries), func(a, b Entry) int { return cmp.Compare(b.Analysis.Worst().Rank(), a.Analysis.Worst().Rank()) })
-	if len(entries) > 1 {
-		const mostListed = 60
+	whole := setURL
+	if len(entries) == 1 {
+		whole = cmp.Or(setURL, entries[0].URL)
+	} else {
 		worried := group.Where(entries, func(e Entry) bool { return len(e.Analysis.Findings) > 0 })
 		c.block("## %s", link(fmt.Sprintf("Keyshift: %s of %s with findings", words.Number(len(worried)), words.Count(len(entries), "file")), setURL))
-		c.block("%s", table([]string{"File", "Counts", "Verdict"}, len(entries), mostListed, func(i int) []string {
-			a := entries[i].Analysis
-			return []string{link(escape(words.Clip(entries[i].Title, 80)), entries[i].URL), Counts(a.Snapshot.Kind, a.Summary), signs[a.Worst()] + " " + escape(words.Clip(Verdict(a), 100))}
-		}))
+		c.block("%s", overview(entries))
 		entries = worried
 	}
 	for _, e := range entries {
@@ -68,11 +67,25 @@ func MarkdownOfSet(setURL string, entries []Entry) string {
 	}
 	if c.cut {
 		c.limit = CommentLimit - reserve/2
-		if !c.block("Shortened to fit a comment. %s", link("The page has all of it.", cmp.Or(setURL, entries[0].URL))) {
+		if !c.block("Shortened to fit a comment. %s", link("The page has all of it.", whole)) {
 			c.block("Shortened to fit a comment.")
 		}
 	}
 	return strings.TrimSuffix(c.String(), "\n")
+}
+
+// overview lists as many files as leave most of a comment to the findings.
+func overview(entries []Entry) string {
+	const mostListed = 60
+	for listed := mostListed; ; listed /= 2 {
+		rows := table([]string{"File", "Counts", "Verdict"}, len(entries), listed, func(i int) []string {
+			a := entries[i].Analysis
+			return []string{link(escape(words.Clip(cmp.Or(entries[i].Title, "Untitled"), 80)), entries[i].URL), Counts(a.Snapshot.Kind, a.Summary), signs[a.Worst()] + " " + escape(words.Clip(Verdict(a), 100))}
+		})
+		if len(rows) <= CommentLimit/3 {
+			return rows
+		}
+	}
 }
 
 func (c *comment) entry(e Entry) bool {
@@ -85,7 +98,7 @@ func (c *comment) entry(e Entry) bool {
 	}
 	about := escape(strings.TrimSpace(a.Snapshot.Tool() + " " + words.Clip(a.Snapshot.Version, 40)))
 	if e.Title != "" {
-		about = escape(e.Title) + " · " + about
+		about = escape(words.Clip(e.Title, 200)) + " · " + about
 	}
 	if !c.block("## %s\n\n**%s** · %s%s", link("Keyshift: "+escape(words.Clip(Verdict(a), 200)), e.URL), Counts(a.Snapshot.Kind, a.Summary), about, tab("Graph", "/graph")+tab("Changes", "/changes")) {
 		return false

@@ -2,7 +2,9 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/keyshift/keyshift/internal/words"
 )
@@ -13,12 +15,13 @@ import (
 func escape(text string) string {
 	var b strings.Builder
 	runes := []rune(printable(text))
+	first := slices.IndexFunc(runes, func(r rune) bool { return !unicode.IsSpace(r) }) // It may come to start a line.
 	for i, r := range runes {
 		joined := i+1 < len(runes) && runes[i+1] != ' '
 		switch {
 		case strings.ContainsRune("@#!$%&~^", r):
 			fmt.Fprintf(&b, "&#%d;&#8203;", r)
-		case strings.ContainsRune("\\`*_[]<>|{}", r), i == 0 && strings.ContainsRune("/+-=", r):
+		case strings.ContainsRune("\\`*_[]<>|{}", r), i == first && strings.ContainsRune("/+-=", r):
 			fmt.Fprintf(&b, "&#%d;", r)
 		case joined && (r == ':' || r == '.' && i >= 3 && strings.EqualFold(string(runes[i-3:i]), "www")):
 			b.WriteString(string(r) + "&#8203;")
