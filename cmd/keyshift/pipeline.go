@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"net/url"
+	"path"
 	"strings"
 )
 
@@ -23,7 +24,12 @@ func pipeline(env func(string) string) url.Values {
 			review = home + "/-/merge_requests/" + number
 		}
 	case env("ATLANTIS_TERRAFORM_VERSION") != "":
-		title, project = cmp.Or(env("PROJECT_NAME"), env("REPO_REL_DIR")), env("BASE_REPO_OWNER")+"/"+env("BASE_REPO_NAME")
+		// Atlantis plans each folder and workspace apart, and "the previous one" must be of the same.
+		part := cmp.Or(env("PROJECT_NAME"), env("REPO_REL_DIR"))
+		if env("PROJECT_NAME") == "" && env("WORKSPACE") != "default" {
+			part = path.Join(part, env("WORKSPACE"))
+		}
+		title, project = "Pull request "+env("PULL_NUM"), path.Join(env("BASE_REPO_OWNER"), env("BASE_REPO_NAME"), part)
 		branch, commit, review = env("HEAD_BRANCH_NAME"), env("HEAD_COMMIT"), env("PULL_URL")
 	}
 	return url.Values{"title": {title}, "project": {project}, "branch": {branch}, "commit": {commit}, "review_url": {review}}

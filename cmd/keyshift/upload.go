@@ -99,7 +99,7 @@ func (cmd *uploadCommand) collect(c *console, status func(string)) ([]client.Fil
 		status("Reading " + cmp.Or(name, "standard input") + "…")
 		s, err := cmd.read(c, path)
 		if err == nil {
-			files = append(files, client.File{Name: filepath.ToSlash(name), Snapshot: s})
+			files = append(files, client.File{Name: redact.Text(filepath.ToSlash(name)), Snapshot: s})
 		}
 		return err
 	}
@@ -108,12 +108,12 @@ func (cmd *uploadCommand) collect(c *console, status func(string)) ([]client.Fil
 		switch info, _ := os.Stat(path); {
 		case path == "-":
 			err = add(path, "")
-		case info != nil && info.IsDir():
+		case info == nil || !info.IsDir():
+			err = add(path, nameOf(path))
+		case len(cmd.Files) == 1:
 			err = searchFolder(path, add)
-		case filepath.IsLocal(path):
-			err = add(path, filepath.Clean(path))
-		default:
-			err = add(path, filepath.Join(filepath.Base(filepath.Dir(path)), filepath.Base(path)))
+		default: // Each folder may hold a plan.json.
+			err = searchFolder(path, func(found, name string) error { return add(found, filepath.Join(nameOf(path), name)) })
 		}
 		if err != nil {
 			return nil, err
@@ -123,6 +123,14 @@ func (cmd *uploadCommand) collect(c *console, status func(string)) ([]client.Fil
 		return nil, errors.New("no plan or state was found; write each with `terraform show -json tfplan > plan.json`")
 	}
 	return files, nil
+}
+
+// nameOf keeps as much of a path as tells it from others, and leaves out the runner's own folders.
+func nameOf(path string) string {
+	if path = filepath.Clean(path); filepath.IsLocal(path) {
+		return path
+	}
+	return filepath.Join(filepath.Base(filepath.Dir(path)), filepath.Base(path))
 }
 
 func searchFolder(folder string, add func(path, name string) error) error {
