@@ -1,0 +1,378 @@
+openapi: 3.0.3
+info:
+  title: Keyshift
+  version: "1"
+  description: >-
+    Addresses are spelled as Terraform spells them. Answers may gain fields. A server on loopback
+    with no public URL needs no token, and one with --private needs a full token for reading too.
+  license: { name: Apache-2.0 }
+servers:
+  - url: /api/v1
+security: [{}, { token: [] }]
+paths:
+  /uploads:
+    post:
+      operationId: createUpload
+      summary: Store a plan or state, or several as a set
+      security: [{ token: [] }]
+      parameters:
+        - { name: title, in: query, schema: { type: string } }
+        - { name: project, in: query, schema: { type: string } }
+        - { name: branch, in: query, schema: { type: string } }
+        - { name: commit, in: query, schema: { type: string } }
+        - { name: review_url, in: query, schema: { type: string, maxLength: 1000 } }
+        - name: Idempotency-Key
+          in: header
+          description: The same caller, key and files get the first answer again.
+          schema: { type: string }
+      requestBody:
+        required: true
+        description: Each file may be gzipped. A form may hold the query's parameters as fields.
+        content:
+          application/json: { schema: { type: object } }
+          application/octet-stream: { schema: { type: string, format: binary } }
+          multipart/form-data:
+            schema:
+              type: object
+              required: [file]
+              properties:
+                file: { type: array, items: { type: string, format: binary } }
+      responses:
+        "201":
+          description: It is stored.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Created" } } }
+        default: { $ref: "#/components/responses/Error" }
+    get:
+      operationId: listUploads
+      summary: List plans and states, newest first
+      security: [{ token: [] }]
+      parameters:
+        - { name: q, in: query, description: "Words that must all occur in the title, origin or headline.", schema: { type: string } }
+        - { name: project, in: query, schema: { type: string } }
+        - { name: page, in: query, schema: { type: integer, minimum: 1, default: 1 } }
+        - { name: per_page, in: query, schema: { type: integer, minimum: 1, maximum: 200, default: 50 } }
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [uploads]
+                properties:
+                  uploads: { type: array, items: { $ref: "#/components/schemas/Listed" } }
+                  next_page: { type: integer, description: Absent on the last page. }
+        default: { $ref: "#/components/responses/Error" }
+  /uploads/{id}:
+    parameters: [{ $ref: "#/components/parameters/id" }]
+    get:
+      operationId: getUpload
+      summary: Counts and findings
+      responses:
+        "200":
+          description: What `keyshift explain --format json` prints.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Report" } } }
+        default: { $ref: "#/components/responses/Error" }
+    delete:
+      operationId: deleteUpload
+      summary: Delete an upload
+      security: [{ token: [] }]
+      responses:
+        "204": { description: It is gone. }
+        default: { $ref: "#/components/responses/Error" }
+  /uploads/{id}/document:
+    parameters: [{ $ref: "#/components/parameters/id" }]
+    get:
+      operationId: getDocument
+      summary: The stored file, without secrets
+      responses:
+        "200":
+          description: A plan or state that can be uploaded again.
+          content: { application/json: { schema: { type: object } } }
+        default: { $ref: "#/components/responses/Error" }
+  /uploads/{id}/links:
+    parameters: [{ $ref: "#/components/parameters/id" }]
+    get:
+      operationId: getLinks
+      summary: The attributes that point at other instances
+      parameters:
+        - { name: side, in: query, schema: { type: string, enum: [before, after], default: after } }
+      responses:
+        "200":
+          description: The links on one side of the apply.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [links]
+                properties:
+                  links: { type: array, items: { $ref: "#/components/schemas/Link" } }
+        default: { $ref: "#/components/responses/Error" }
+  /uploads/{id}/refactor:
+    parameters: [{ $ref: "#/components/parameters/id" }]
+    get:
+      operationId: getRefactor
+      summary: Predict and write a refactor to for_each
+      parameters:
+        - { name: resource, in: query, required: true, description: A resource or module call. Several are merged., schema: { $ref: "#/components/schemas/Strings" } }
+        - { name: key, in: query, description: "A template such as {tags.Name}. By default the best suggestion.", schema: { type: string } }
+        - { name: into, in: query, description: The name of the merged resource., schema: { type: string } }
+        - { name: without, in: query, description: Members of the family that keep their keys., schema: { $ref: "#/components/schemas/Strings" } }
+        - { name: remove, in: query, description: Instances to remove., schema: { $ref: "#/components/schemas/Strings" } }
+        - { name: add, in: query, description: An item to add., schema: { type: string } }
+        - { name: at, in: query, description: "Its place in the list, from 1; 0 is the end.", schema: { type: integer } }
+        - { name: keep, in: query, description: "Keep what the plan destroys, beside what it creates.", schema: { type: string, enum: [both] } }
+      responses:
+        "200":
+          description: The refactor. If the key cannot work, `problems` says why.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Refactor" } } }
+        default: { $ref: "#/components/responses/Error" }
+  /sets/{id}:
+    parameters: [{ $ref: "#/components/parameters/id" }]
+    get:
+      operationId: getSet
+      summary: A set and its uploads, worst first
+      responses:
+        "200":
+          description: The set.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Stored"
+                  - type: object
+                    required: [uploads]
+                    properties:
+                      uploads: { type: array, items: { $ref: "#/components/schemas/Listed" } }
+        default: { $ref: "#/components/responses/Error" }
+    delete:
+      operationId: deleteSet
+      summary: Delete a set and its uploads
+      security: [{ token: [] }]
+      responses:
+        "204": { description: They are gone. }
+        default: { $ref: "#/components/responses/Error" }
+  /compare:
+    get:
+      operationId: compare
+      summary: Compare two uploads, object by object
+      parameters:
+        - { name: before, in: query, required: true, schema: { type: string } }
+        - { name: after, in: query, required: true, schema: { type: string } }
+      responses:
+        "200":
+          description: What `keyshift compare --format json` prints.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Comparison" } } }
+        default: { $ref: "#/components/responses/Error" }
+components:
+  securitySchemes:
+    token: { type: http, scheme: bearer }
+  parameters:
+    id: { name: id, in: path, required: true, schema: { type: string } }
+  responses:
+    Error:
+      description: A 4xx or 5xx status. api.md lists the codes.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [error]
+            properties:
+              error:
+                type: object
+                required: [code, message]
+                properties: { code: { type: string }, message: { type: string } }
+  schemas:
+    Strings: { type: array, items: { type: string } }
+    Kind: { type: string, enum: [plan, state] }
+    Severity: { type: string, enum: [danger, warning, info] }
+    Basis: { type: string, enum: [known, inferred, resource] }
+    Created:
+      type: object
+      required: [id, url, kind]
+      properties:
+        id: { type: string }
+        url: { type: string }
+        kind: { type: string, enum: [plan, state, set] }
+        uploads: { type: array, description: "Of a set, in the order they were sent.", items: { $ref: "#/components/schemas/Created" } }
+    Counts:
+      type: object
+      description: A replacement is one add and one destroy.
+      required: [add, change, destroy]
+      properties: { add: { type: integer }, change: { type: integer }, destroy: { type: integer } }
+    Summary:
+      allOf:
+        - $ref: "#/components/schemas/Counts"
+        - type: object
+          required: [instances, move, import, forget]
+          properties:
+            instances: { type: integer, description: Managed instances. }
+            move: { type: integer }
+            import: { type: integer }
+            forget: { type: integer }
+            unknown: { type: integer, description: Changes with an action that this release does not know. }
+    Stored:
+      type: object
+      required: [id, kind, title, project, branch, commit, review_url, created_at, summary, severity, headline]
+      properties:
+        id: { type: string }
+        kind: { type: string, enum: [plan, state, set] }
+        title: { type: string }
+        project: { type: string }
+        branch: { type: string }
+        commit: { type: string }
+        review_url: { type: string }
+        created_at: { type: string, format: date-time }
+        expires_at: { type: string, format: date-time }
+        summary: { $ref: "#/components/schemas/Summary" }
+        severity: { type: string, enum: ["", danger, warning, info], description: Of the worst finding. }
+        headline: { type: string, description: The title of the first finding. }
+    Listed:
+      allOf:
+        - $ref: "#/components/schemas/Stored"
+        - type: object
+          required: [url]
+          properties:
+            url: { type: string }
+            set: { type: string, description: The id of the set that holds it. }
+    Findings:
+      type: array
+      items:
+        type: object
+        required: [kind, severity, title, explanation, evidence, remedy, pairs]
+        properties:
+          kind: { type: string, enum: [rewired, reslotted, shift, rekeyed, keys-replaced, scale-down, conflict, incomplete] }
+          severity: { $ref: "#/components/schemas/Severity" }
+          title: { type: string }
+          explanation: { type: string }
+          evidence: { $ref: "#/components/schemas/Strings" }
+          remedy: { type: string }
+          pairs:
+            type: array
+            description: What the fields hold depends on the kind; see findings.md.
+            items:
+              type: object
+              required: [object, from, to]
+              properties: { object: { type: string }, from: { type: string }, to: { type: string }, basis: { $ref: "#/components/schemas/Basis" } }
+          knock_on: { type: array, items: { type: object } }
+          moved_hcl: { type: string }
+          script: { type: string, description: "For sh, where moved blocks cannot be used." }
+          candidates: { type: array, items: { type: object } }
+          refactor: { $ref: "#/components/schemas/Strings" }
+    Report:
+      type: object
+      required: [id, kind, tool, version, summary, hidden, findings, notes]
+      properties:
+        id: { type: string }
+        kind: { $ref: "#/components/schemas/Kind" }
+        tool: { type: string }
+        version: { type: string }
+        summary: { $ref: "#/components/schemas/Summary" }
+        hidden: { type: integer, description: How many secrets were removed. }
+        findings: { $ref: "#/components/schemas/Findings" }
+        notes:
+          type: array
+          description: What the plan cannot tell.
+          items:
+            type: object
+            required: [severity, title, detail]
+            properties: { severity: { $ref: "#/components/schemas/Severity" }, title: { type: string }, detail: { type: string } }
+    Link:
+      type: object
+      required: [from, attribute, to, basis]
+      properties:
+        from: { type: string }
+        attribute: { type: string }
+        to: { type: string }
+        basis: { $ref: "#/components/schemas/Basis" }
+        rule: { type: string, description: How it was inferred. }
+    Moves:
+      type: array
+      items:
+        type: object
+        required: [from, to]
+        properties: { from: { type: string }, to: { type: string } }
+    Outcome:
+      type: object
+      nullable: true
+      required: [add, change, destroy]
+      properties:
+        add: { type: integer }
+        change: { type: integer }
+        destroy: { type: integer }
+        unsure: { type: integer }
+        instances: { type: array, items: { type: object, required: [address, action] } }
+    Refactor:
+      type: object
+      required: [key, moves, problems, moved_hcl, outcomes]
+      properties:
+        resources: { $ref: "#/components/schemas/Strings" }
+        key: { type: string }
+        suggestions: { type: array, items: { type: object, required: [key, example, reason] } }
+        problems: { $ref: "#/components/schemas/Strings" }
+        warnings: { $ref: "#/components/schemas/Strings" }
+        inferred: { type: boolean, description: Some key is reached through an inferred link. }
+        family: { type: array, items: { type: object, required: [address, included] } }
+        indexers: { type: array, items: { type: object, required: [address, argument, target, expression] } }
+        moves: { $ref: "#/components/schemas/Moves" }
+        count_moves: { $ref: "#/components/schemas/Moves" }
+        moved_hcl: { type: string }
+        hcl: { type: string }
+        sh: { type: string }
+        powershell: { type: string }
+        count_sh: { type: string }
+        count_powershell: { type: string }
+        outcomes:
+          type: object
+          required: [planned, without_moved, with_moved]
+          properties:
+            planned: { $ref: "#/components/schemas/Outcome" }
+            without_moved: { $ref: "#/components/schemas/Outcome" }
+            with_moved: { $ref: "#/components/schemas/Outcome" }
+    LinkChanges:
+      type: array
+      items:
+        type: object
+        required: [attribute, before, after]
+        properties: { attribute: { type: string }, before: { type: string }, after: { type: string } }
+    Comparison:
+      type: object
+      required: [mode, verdict, unrelated, kinds, summary, findings, differences, moves, hidden]
+      properties:
+        mode: { type: string, enum: [plans, states, applied, pending] }
+        verdict: { type: string }
+        severity: { $ref: "#/components/schemas/Severity" }
+        unrelated: { type: boolean, description: The sides have no object in common. }
+        kinds: { type: array, minItems: 2, maxItems: 2, items: { $ref: "#/components/schemas/Kind" } }
+        summary:
+          type: object
+          required: [before, after]
+          properties: { before: { $ref: "#/components/schemas/Summary" }, after: { $ref: "#/components/schemas/Summary" } }
+        findings:
+          type: object
+          required: [resolved, introduced, remaining]
+          properties:
+            resolved: { $ref: "#/components/schemas/Findings" }
+            introduced: { $ref: "#/components/schemas/Findings" }
+            remaining: { $ref: "#/components/schemas/Findings" }
+        differences:
+          type: array
+          items:
+            type: object
+            required: [before, after, change, fates]
+            properties:
+              before: { type: string, description: Its address; empty if that side lacks it. }
+              after: { type: string }
+              name: { type: string }
+              change: { type: string, enum: [went, replaced, fate, values, came] }
+              fates: { $ref: "#/components/schemas/Strings" }
+              attributes: { $ref: "#/components/schemas/Strings" }
+              links: { $ref: "#/components/schemas/LinkChanges" }
+        moves: { $ref: "#/components/schemas/Moves" }
+        moved_hcl: { type: string, description: Between two states. }
+        unmovable: { type: integer, description: Moves that no moved block can make. }
+        hidden: { type: integer, description: Values that could not be compared. }
+        inferences:
+          type: object
+          required: ["true", "false"]
+          properties: { "true": { type: integer }, "false": { $ref: "#/components/schemas/LinkChanges" } }
