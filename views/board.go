@@ -115,6 +115,9 @@ func chipLabel(a *attach.Attachment, side snapshot.Side) string {
 		label = cmp.Or(catalog.NameOf("", a.Disk), "inline disk")
 	case a.Object.In != nil && a.Role == catalog.AsVolume:
 		label = a.Object.In.Short()
+		if host := a.Host.In; host != nil && host.Resource.Module == a.Object.In.Resource.Module { // The row names the module already.
+			label = a.Object.In.Addr.Name + a.Object.In.Addr.Key.Typed()
+		}
 	case a.Object.Untold():
 		label = "a " + string(a.Role)
 	}

@@ -46,11 +46,39 @@ func Paginate(boards []*Board, number int, all bool) Page {
 				part.Rows = append(part.Rows, row)
 			}
 		}
-		if len(part.Rows) > 0 {
-			page.Boards = append(page.Boards, &part)
-		}
+		page.Boards = append(page.Boards, part.split()...)
 	}
 	return page
+}
+
+// split cuts a long board into parts that fit a screen, so that a host is near
+// itself on the other side. It never cuts between hosts that exchange an object.
+func (b *Board) split() []*Board {
+	const fewestRows, mostRows = 6, 12
+	at := map[Identity]int{}
+	for i, row := range b.Rows {
+		at[row.Host.Identity()] = i
+	}
+	module := func(i int) string {
+		if in := b.Rows[i].Host.In; in != nil {
+			return in.Resource.Module
+		}
+		return ""
+	}
+	var parts []*Board
+	start, reach := 0, 0
+	for i, row := range b.Rows {
+		for _, a := range slices.Concat(row.Held[0], row.Held[1]) {
+			if a.Other != nil {
+				reach = max(reach, at[a.Other.Host.Identity()])
+			}
+		}
+		n, left := i+1-start, len(b.Rows)-i-1
+		if left == 0 || reach <= i && left >= fewestRows && (n >= mostRows || n >= fewestRows && module(i) != module(i+1)) {
+			parts, start = append(parts, &Board{Role: b.Role, Hosts: b.Hosts, Rows: b.Rows[start : i+1]}), i+1
+		}
+	}
+	return parts
 }
 
 // Count returns how many objects meet each fate.
