@@ -38,6 +38,9 @@ type scenario struct {
 	replaced      bool // a new name replaces the object
 	family        bool // each node has a disk and a mount
 	unticked      bool // the mounts stay under count
+	keyedModule   bool // the repeated module is under for_each
+	poorKeys      bool // the nodes are under for_each, keyed by their places
+	suggested     bool // the request names no key
 	watched       bool // something outside the family points at the first node
 	before, after [][]item
 	fromState     bool
@@ -92,6 +95,9 @@ func newScenario(seed int) scenario {
 		s.add, s.at = fresh().Name, random.IntN(3)
 	}
 	s.unticked = s.family && s.layout != asModuleCall && s.remove < 0 && s.add == "" && s.script != "count-sh" && random.IntN(3) == 0
+	s.keyedModule = s.layout == inCountedModule && random.IntN(2) == 0
+	plain := s.remove < 0 && s.add == "" && s.script != "count-sh"
+	s.poorKeys, s.suggested = plain && s.layout != asModuleCall && random.IntN(3) == 0, plain && random.IntN(3) == 0
 	return s
 }
 
@@ -101,8 +107,14 @@ func (s scenario) request() refactor.Request {
 	if s.layout == asModuleCall {
 		r.Key = "{terraform_data.node.input.name}"
 	}
+	if s.suggested {
+		r.Key = ""
+	}
+	if s.keyedModule {
+		subject = strings.Replace(subject, "[0]", `["g0"]`, 1)
+	}
 	if s.unticked {
-		r.Without = []string{strings.NewReplacer("[0]", "", ".node", ".mount").Replace(subject)}
+		r.Without = []string{strings.NewReplacer("[0]", "", `["g0"]`, "", ".node", ".mount").Replace(subject)}
 	}
 	if s.remove >= 0 {
 		r.Remove = []string{testkit.At(subject, s.remove)}
@@ -145,6 +157,10 @@ func (s scenario) writeConfiguration(w *testkit.Workspace) {
 		body += resource("watcher", "input = terraform_data.node[0].id")
 	}
 	over := func(list string) string {
+		if s.poorKeys {
+			return strings.NewReplacer("COUNT", "for_each = { for i, it in "+list+` : "k${i}" => it }`,
+				"NAME", "each.value.name", "SIZE", "each.value.size", "INDEX", "[each.key]", "[0]", `["k0"]`).Replace(body)
+		}
 		return strings.NewReplacer("COUNT", "count = length("+list+")", "NAME", list+"[count.index].name", "SIZE", list+"[count.index].size", "INDEX", "[count.index]").Replace(body)
 	}
 	call := func(arguments string) string { return "module \"app\" {\nsource = \"./app\"\n" + arguments + "\n}\n" }
@@ -154,6 +170,9 @@ func (s scenario) writeConfiguration(w *testkit.Workspace) {
 		root = call("list = var.lists[0]")
 	case inCountedModule:
 		root = call("count = length(var.lists)\nlist = var.lists[count.index]")
+		if s.keyedModule {
+			root = call("for_each = { for i, list in var.lists : \"g${i}\" => list }\nlist = each.value")
+		}
 	case asModuleCall:
 		root = call("count = length(var.lists[0])\nname = var.lists[0][count.index].name\nsize = var.lists[0][count.index].size")
 		module = "variable \"name\" {}\nvariable \"size\" {}\n" + strings.NewReplacer("COUNT", "", "NAME", "var.name", "SIZE", "var.size", "INDEX", "").Replace(body)
