@@ -68,6 +68,9 @@ func (w writer) body(path value.Path) string {
 	config := w.first().Resource.Block.Config
 	for _, name := range keysOf(w.valuesAt(path)) {
 		at := append(slices.Clip(path), value.Member(name))
+		if config != nil && !config.Sets(at.Pattern()) && !w.habits.dynamic(w.first().Resource.Block)[at[0].Name] && len(w.member.sources) == 1 {
+			continue
+		}
 		values := w.valuesAt(at)
 		_, isArgument := config.Argument(at.Pattern())
 		isBlock := !isArgument && w.member.typ != "terraform_data" && slices.ContainsFunc(values, func(v *value.Value) bool { return v.Index(0).Kind() == value.Object })
@@ -119,6 +122,10 @@ func (w writer) refersToFamily(path value.Path) bool {
 }
 
 func (w writer) mustChange(path value.Path) bool {
+	uses, recorded := positional(w.first().Resource.Block, path)
+	if recorded = recorded && len(w.member.sources) == 1; recorded && (uses || w.refersToFamily(path)) {
+		return true
+	}
 	linked, intoFamily := false, false
 	for _, x := range w.wants {
 		for _, l := range w.Links.From(x.slot.instances[0], x.side) {
@@ -128,15 +135,15 @@ func (w writer) mustChange(path value.Path) bool {
 		}
 	}
 	chosen := w.habits.chosen(w.first(), path) || linked && w.first().Resource.Block.Config == nil
-	if uses, recorded := positional(w.first().Resource.Block, path); recorded && len(w.member.sources) == 1 {
-		return uses || intoFamily || w.refersToFamily(path)
+	if recorded || !chosen {
+		return recorded && intoFamily
 	}
 	// Values that differ only between module instances come from the module's variables, and can stay.
 	// Those of instances that go count too: they show that the expression depends on the key.
 	varies := slices.ContainsFunc(group.By(w.member.slots, func(s *slot) string { return s.prefix }), func(same []*slot) bool {
 		return vary(group.Map(same, func(s *slot) *value.Value { return cmp.Or(s.instances[0].After, s.instances[0].Before).At(path) }))
 	}) || w.Add != "" && vary(w.valuesAt(path))
-	return chosen && (intoFamily || varies || w.positional(path))
+	return intoFamily || varies || uses
 }
 
 // expression writes a value for all wants at once. With all set, even what is equal goes into the map.

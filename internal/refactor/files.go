@@ -22,6 +22,11 @@ type Report struct {
 
 // Report writes all the code.
 func (r *Result) Report() Report {
+	for _, o := range []*Outcome{r.Outcomes.Planned, r.Outcomes.WithoutMoved, r.Outcomes.WithMoved} {
+		for i := 0; o != nil && i < len(o.Instances); i++ {
+			o.Instances[i].Name = o.Instances[i].Called()
+		}
+	}
 	return Report{r, r.File("moved"), r.File("hcl"), r.File("sh"), r.File("powershell"), r.File("count-sh"), r.File("count-powershell")}
 }
 

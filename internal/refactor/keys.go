@@ -24,7 +24,11 @@ type keying struct {
 
 // keysBy applies a template, and finds what makes it unusable.
 func (x *explorer) keysBy(template string) *keying {
+	if k := x.keyings[template]; k != nil {
+		return k
+	}
 	k := &keying{guessed: make([]bool, len(x.subject.slots))}
+	x.keyings[template] = k
 	pieces, problem := parseTemplate(template)
 	if k.pieces = pieces; problem != nil {
 		k.problems = []words.Text{problem}
@@ -35,6 +39,7 @@ func (x *explorer) keysBy(template string) *keying {
 		slot  *slot
 	}
 	var failures []failure
+	readings := group.Map(pieces, x.readAll)
 	for _, side := range snapshot.Sides {
 		k.keys[side] = make([]string, len(x.subject.slots))
 		for i, s := range x.subject.slots {
@@ -42,10 +47,10 @@ func (x *explorer) keysBy(template string) *keying {
 				continue
 			}
 			key, failed, first := "", len(failures), len(k.samples) == 0
-			for _, p := range pieces {
+			for n, p := range pieces {
 				r := reading{text: p.text}
 				if !p.literal {
-					if r = x.read(s, side, p); first {
+					if r = readings[n][side][i]; first {
 						k.samples = append(k.samples, r)
 					}
 				}
@@ -67,21 +72,44 @@ func (x *explorer) keysBy(template string) *keying {
 	return k
 }
 
+// readAll reads a placeholder for each of the subject's slots, by side. Suggestions share placeholders, so it is done once.
+func (x *explorer) readAll(p piece) *[2][]reading {
+	if p.literal {
+		return nil
+	}
+	if x.readings[p.text] == nil {
+		all := new([2][]reading)
+		for _, side := range snapshot.Sides {
+			all[side] = make([]reading, len(x.subject.slots))
+			for i, s := range x.subject.slots {
+				if s.exists(side) {
+					all[side][i] = x.read(s, side, p)
+				}
+			}
+		}
+		x.readings[p.text] = all
+	}
+	return x.readings[p.text]
+}
+
 func (x *explorer) collisions(k *keying) []words.Text {
 	var out []words.Text
 	told := map[[2]string]bool{}
 	for _, side := range snapshot.Sides {
-		holders := make(map[[2]string][]*slot, len(x.subject.slots))
-		for i, s := range x.subject.slots {
-			at := [2]string{s.prefix, k.keys[side][i]}
-			holders[at] = append(holders[at], s)
-		}
-		for i, s := range x.subject.slots {
-			at := [2]string{s.prefix, k.keys[side][i]}
-			if same := holders[at]; at[1] != "" && len(same) > 1 && !told[at] {
-				if told[at] = true; len(out) < mostNamed {
-					out = append(out, words.Say("{} all get the key {}. A map would silently keep only one of them.",
-						words.Each(words.Code, group.Map(same, func(s *slot) string { return s.address }), mostNamed+2), words.Code(strconv.Quote(at[1]))))
+		// Slots are taken one module instance at a time, which keeps the map small.
+		holders, keys := map[string]int{}, k.keys[side]
+		for _, scope := range x.scopes() {
+			clear(holders)
+			for _, i := range scope {
+				holders[keys[i]]++
+			}
+			for _, i := range scope {
+				if at := [2]string{x.subject.slots[i].prefix, keys[i]}; keys[i] != "" && holders[keys[i]] > 1 && !told[at] {
+					if told[at] = true; len(out) < mostNamed {
+						same := group.Map(group.Where(scope, func(o int) bool { return keys[o] == keys[i] }), func(o int) string { return x.subject.slots[o].address })
+						out = append(out, words.Say("{} all get the key {}. A map would silently keep only one of them.",
+							words.Each(words.Code, same, mostNamed+2), words.Code(strconv.Quote(keys[i]))))
+					}
 				}
 			}
 		}
@@ -90,6 +118,18 @@ func (x *explorer) collisions(k *keying) []words.Text {
 		out = append(out, words.Say("{} too.", words.Count(more, "more key")+words.Pick(more, " collides", " collide")))
 	}
 	return out
+}
+
+// scopes returns the positions of the subject's slots, by module instance.
+func (x *explorer) scopes() [][]int {
+	if x.byScope == nil {
+		positions := make([]int, len(x.subject.slots))
+		for i := range positions {
+			positions[i] = i
+		}
+		x.byScope = group.By(positions, func(i int) string { return x.subject.slots[i].prefix })
+	}
+	return x.byScope
 }
 
 // assign gives every slot of the family the key of the subject's slot that it goes with.

@@ -13,14 +13,20 @@ import (
 )
 
 func (x *explorer) existing() []*slot {
-	var out []*slot
-	for _, m := range x.members {
-		out = append(out, group.Where(m.slots, func(s *slot) bool { return s.exists(snapshot.Before) })...)
+	if x.olds == nil {
+		for _, m := range x.members {
+			x.olds = append(x.olds, group.Where(m.slots, func(s *slot) bool { return s.exists(snapshot.Before) })...)
+		}
 	}
-	return out
+	return x.olds
 }
 
-func (s *slot) movedAddress() string { return s.under(addr.Name(s.newKey[snapshot.Before])) }
+func (s *slot) movedAddress() string {
+	if s.moved == "" {
+		s.moved = s.under(addr.Name(s.newKey[snapshot.Before]))
+	}
+	return s.moved
+}
 
 // stateAddress is where the slot is in the state: moves in the plan have not happened yet.
 func (s *slot) stateAddress() string {
@@ -34,11 +40,13 @@ func (s *slot) stateAddress() string {
 
 // movesImplicitly reports whether the plan takes the slot from no key to [0]. Terraform does
 // that unasked only under count, so the step must be written down. It accepts a block that is there twice.
-func (s *slot) movesImplicitly() bool { return s.stateAddress()+"[0]" == s.address }
+func (s *slot) movesImplicitly() bool {
+	return s.instances[0].Previous != nil && s.stateAddress()+"[0]" == s.address
+}
 
 // moves gives each existing object its new address. Commands start from the state, and blocks from the plan.
 func (x *explorer) moves(fromState bool) []moves.Move {
-	var out []moves.Move
+	out := make([]moves.Move, 0, len(x.existing()))
 	for _, s := range x.existing() {
 		m := moves.Move{From: s.address, To: s.movedAddress()}
 		if fromState {
@@ -57,11 +65,11 @@ func (x *explorer) moves(fromState bool) []moves.Move {
 
 // blockedMoves finds moves that Terraform would reject or skip: from an address that stays declared, or to one that is occupied.
 func (x *explorer) blockedMoves() []words.Text {
-	busy := map[string]bool{}
+	busy := make(map[string]bool, len(x.wants))
 	for _, w := range x.wants {
 		busy[w.newAddress()] = true
 	}
-	occupied := map[string]bool{}
+	occupied := make(map[string]bool, len(x.existing()))
 	for _, s := range x.existing() {
 		occupied[s.address] = true
 	}

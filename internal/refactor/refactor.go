@@ -55,14 +55,18 @@ type Result struct {
 type explorer struct {
 	*analysis.Analysis
 	Request
-	Links   *wiring
-	subject *member
-	members []*member // the subject, then the family that goes along
-	slotOf  map[*snapshot.Instance]*slot
-	wants   []*want
-	wantOf  map[*slot]*want // not for one that is added
-	habits  *habits
-	outside map[*snapshot.Instance]bool // memo of dependents
+	Links    *wiring
+	subject  *member
+	members  []*member // the subject, then the family that goes along
+	slotOf   map[*snapshot.Instance]*slot
+	wants    []*want
+	wantOf   map[*slot]*want // not for one that is added
+	habits   *habits
+	byScope  [][]int                     // memo of scopes
+	olds     []*slot                     // memo of existing
+	keyings  map[string]*keying          // memo of keysBy
+	readings map[string]*[2][]reading    // memo of readAll
+	outside  map[*snapshot.Instance]bool // memo of dependents
 	// byPlace holds the arguments outside the family that go on picking by their place in the list.
 	byPlace map[blockPattern]bool
 	// keepsOldKeys holds the modules, by call, whose maps must carry each entry's old key.
@@ -72,6 +76,7 @@ type explorer struct {
 // Explore answers a request. An error means that it names something that is not there.
 func Explore(a *analysis.Analysis, req Request) (*Result, error) {
 	x := &explorer{Analysis: a, Request: req, Links: newWiring(a.Snapshot, a.Links), slotOf: map[*snapshot.Instance]*slot{}, habits: newHabits(a.Snapshot)}
+	x.keyings, x.readings = map[string]*keying{}, map[string]*[2][]reading{}
 	if err := x.findSubject(); err != nil {
 		return nil, err
 	}

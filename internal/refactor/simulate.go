@@ -9,6 +9,7 @@ import (
 	"github.com/keyshift/keyshift/internal/findings"
 	"github.com/keyshift/keyshift/internal/links"
 	"github.com/keyshift/keyshift/internal/snapshot"
+	"github.com/keyshift/keyshift/internal/value"
 )
 
 // Outcome is the plan that Terraform would make.
@@ -31,8 +32,14 @@ type Prediction struct {
 	Previous   string   `json:"previous_address,omitempty"`
 	Action     string   `json:"action"`               // create, update, replace, destroy, forget, none or unsure
 	Attributes []string `json:"attributes,omitempty"` // that differ
-	Name       string   `json:"name,omitempty"`
+	Name       string   `json:"name,omitempty"`       // filled in by Report
+
+	typ    string
+	values *value.Value
 }
+
+// Called returns the object's name. A page shows few of thousands, so it is looked up on demand.
+func (p Prediction) Called() string { return catalog.NameOf(p.typ, p.values) }
 
 // route is one way to get what is wanted.
 type route uint8
@@ -95,7 +102,7 @@ func (s *simulation) placeOf(old *slot) string {
 }
 
 func (x *explorer) simulate(r route) *Outcome {
-	s := &simulation{explorer: x, route: r, held: map[string]*slot{}, added: map[*slot]*want{}, verdicts: map[wanted]verdict{}}
+	s := &simulation{explorer: x, route: r, held: make(map[string]*slot, len(x.existing())), added: map[*slot]*want{}, verdicts: make(map[wanted]verdict, len(x.existing()))}
 	s.prospects, s.placed = map[*links.Scope]prospect{}, map[string]*want{}
 	existing := x.existing()
 	for _, old := range existing {
@@ -109,14 +116,14 @@ func (x *explorer) simulate(r route) *Outcome {
 			s.placed[w.countAddress()] = w
 		}
 	}
-	out, kept := &Outcome{}, map[*snapshot.Instance]bool{}
+	out, kept := &Outcome{Instances: make([]Prediction, 0, len(x.wants))}, make(map[*snapshot.Instance]bool, len(existing))
 	for _, w := range x.wants {
 		address := s.addressOf(w)
 		for _, in := range w.slot.instances {
 			if in.Exists(w.side) {
 				v := s.judge(wanted{w, in})
 				kept[v.object] = true
-				out.record(address+w.slot.inner(in), v, catalog.NameOf(in.Addr.Type, w.values(in)))
+				out.record(address+w.slot.inner(in), v, in, w.values(in))
 			}
 		}
 	}
@@ -127,7 +134,7 @@ func (x *explorer) simulate(r route) *Outcome {
 				if in.Action == snapshot.Forget {
 					action = snapshot.Forget
 				}
-				out.record(s.placeOf(old)+old.inner(in), verdict{action: action, object: in}, in.Name(snapshot.Before))
+				out.record(s.placeOf(old)+old.inner(in), verdict{action: action, object: in}, in, in.Before)
 			}
 		}
 	}
@@ -136,23 +143,33 @@ func (x *explorer) simulate(r route) *Outcome {
 		switch {
 		case x.slotOf[in] != nil || !in.Managed():
 		case dependents[in]:
-			out.record(in.Address, s.judge(wanted{in: in}), in.Label())
+			out.record(in.Address, s.judge(wanted{in: in}), in, cmp.Or(in.Before, in.After))
 		default:
 			out.Count(in.Action)
 		}
 	}
-	order := []string{"destroy", "replace", Unsure, "forget", "update", "create", "none"}
-	slices.SortStableFunc(out.Instances, func(a, b Prediction) int {
-		return cmp.Compare(slices.Index(order, a.Action), slices.Index(order, b.Action))
-	})
+	out.Instances = worstFirst(out.Instances)
 	if out.Board = s.board(); out.Board == nil {
 		out.Slide = s.slide(kept)
 	}
 	return out
 }
 
-func (o *Outcome) record(address string, v verdict, name string) {
-	p := Prediction{Address: address, Action: v.action.String(), Attributes: v.attributes, Name: name}
+func worstFirst(all []Prediction) []Prediction {
+	order := []string{"destroy", "replace", Unsure, "forget", "update", "create", "none"}
+	sorted := make([]Prediction, 0, len(all))
+	for rank := range order {
+		for i := range all {
+			if max(0, slices.Index(order, all[i].Action)) == rank {
+				sorted = append(sorted, all[i])
+			}
+		}
+	}
+	return sorted
+}
+
+func (o *Outcome) record(address string, v verdict, in *snapshot.Instance, values *value.Value) {
+	p := Prediction{Address: address, Action: v.action.String(), Attributes: v.attributes, typ: in.Addr.Type, values: values}
 	if v.object != nil && v.object.Address != address {
 		p.Previous = v.object.Address
 	}

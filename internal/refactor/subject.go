@@ -37,6 +37,7 @@ type slot struct {
 	lead   [2]*slot   // by side, the subject's slot that it goes with
 	mates  [2][]*slot // for the subject's slots, the inverse of lead
 	newKey [2]string  // by side
+	moved  string     // memo of movedAddress
 }
 
 func (m *member) isCall() bool { return m.typ == "" }
@@ -74,7 +75,10 @@ func (s *slot) exists(side snapshot.Side) bool {
 
 // under spells the slot's address with another key.
 func (s *slot) under(key addr.Key) string {
-	return addr.Join(s.prefix, s.member.local()) + key.String()
+	if s.prefix == "" {
+		return s.member.local() + key.String()
+	}
+	return s.prefix + "." + cmp.Or(s.member.typ, "module") + "." + s.member.name + key.String()
 }
 
 // inner spells where an instance is inside its slot: nothing for a resource.

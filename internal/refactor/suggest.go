@@ -46,14 +46,14 @@ func (x *explorer) suggest() []Suggestion {
 		}
 	}
 	var out []Suggestion
-	seen := map[string]bool{}
+	var seen []*keying
 	for _, c := range append(group.First(group.Unique(candidates), mostTried), index) {
 		if len(out) >= mostShown-1 && c != index {
 			continue
 		}
 		k := x.keysBy(c.template)
-		if all := strings.Join(slices.Concat(k.keys[0], k.keys[1]), "\x00"); len(k.problems) == 0 && !seen[all] {
-			seen[all], out = true, append(out, x.judge(c, k))
+		if len(k.problems) == 0 && !slices.ContainsFunc(seen, func(o *keying) bool { return slices.Equal(o.keys[0], k.keys[0]) && slices.Equal(o.keys[1], k.keys[1]) }) {
+			seen, out = append(seen, k), append(out, x.judge(c, k))
 		}
 	}
 	slices.SortStableFunc(out, func(a, b Suggestion) int { return cmp.Compare(b.score, a.score) })
@@ -62,19 +62,21 @@ func (x *explorer) suggest() []Suggestion {
 
 func (x *explorer) judge(c candidate, k *keying) Suggestion {
 	const readable = 40
-	s := Suggestion{Key: c.template, Example: present(slices.Concat(k.keys[0], k.keys[1]))[0], score: c.score}
+	s := Suggestion{Key: c.template, Example: cmp.Or(cmp.Or(k.keys[0]...), cmp.Or(k.keys[1]...)), score: c.score}
 	qualities := "unique, known at plan time and no secret"
-	wanted := map[[2]string]bool{}
-	for i, slot := range x.subject.slots {
-		wanted[[2]string{slot.prefix, k.keys[snapshot.After][i]}] = true
-	}
-	lost, gone := 0, 0
-	for i, slot := range x.subject.slots {
-		if key := k.keys[snapshot.Before][i]; key != "" && !wanted[[2]string{slot.prefix, key}] {
-			lost++
+	lost, gone, wanted := 0, 0, map[string]bool{}
+	for _, scope := range x.scopes() {
+		clear(wanted)
+		for _, i := range scope {
+			wanted[k.keys[snapshot.After][i]] = true
 		}
-		if !slot.exists(snapshot.After) {
-			gone++
+		for _, i := range scope {
+			if key := k.keys[snapshot.Before][i]; key != "" && !wanted[key] {
+				lost++
+			}
+			if k.keys[snapshot.After][i] == "" {
+				gone++
+			}
 		}
 	}
 	var faults []string

@@ -91,7 +91,11 @@ func (x *explorer) read(s *slot, side snapshot.Side, p piece) reading {
 		return keyOrName(p.special, s.key, s.name)
 	}
 	// What the subject lacks may be on a relative: a volume is keyed by its attachment's device.
-	for _, holder := range append([]*slot{s}, s.mates[side]...) {
+	for i := range 1 + len(s.mates[side]) {
+		holder := s
+		if i > 0 {
+			holder = s.mates[side][i-1]
+		}
 		if in, path := x.start(holder, p.path); in != nil && (len(path) == 0 || in.Values(side).Has(path[0].Name)) {
 			return x.follow(in, side, path, p.special)
 		}
@@ -129,7 +133,7 @@ func (x *explorer) start(s *slot, path value.Path) (*snapshot.Instance, value.Pa
 
 // follow walks a path through values, and on through links where it meets an id.
 func (x *explorer) follow(in *snapshot.Instance, side snapshot.Side, path value.Path, special string) reading {
-	var at value.Path
+	at := make(value.Path, 0, len(path))
 	v, inferred := in.Values(side), false
 	for len(path) > 0 || special != "" && len(at) > 0 {
 		switch {
@@ -142,7 +146,7 @@ func (x *explorer) follow(in *snapshot.Instance, side snapshot.Side, path value.
 			if l == nil || l.To == nil {
 				return reading{flaw: cmp.Or(flawOf(v), noLink)}
 			}
-			in, v, at, inferred = l.To, l.To.Values(side), nil, inferred || l.Basis == links.Inferred
+			in, v, at, inferred = l.To, l.To.Values(side), at[:0], inferred || l.Basis == links.Inferred
 		}
 	}
 	if special != "" {

@@ -24,6 +24,8 @@ type want struct {
 	index int // under count
 	// For one that is added, the slot is only a model, and these values stand in for its own.
 	added map[*snapshot.Instance]*value.Value
+
+	address string // memo of newAddress
 }
 
 func (w *want) values(in *snapshot.Instance) *value.Value {
@@ -55,11 +57,11 @@ func (x *explorer) chooseWants() ([]words.Text, error) {
 		removed[s.identity(side)] = true
 	}
 	for _, s := range x.subject.slots {
-		if s.exists(snapshot.After) {
+		if x.KeepBoth && s.exists(snapshot.After) {
 			planned[s.identity(snapshot.After)] = true
 		}
 	}
-	x.wantOf = map[*slot]*want{}
+	x.wantOf = make(map[*slot]*want, len(x.slotOf))
 	for _, m := range x.members {
 		for _, slots := range group.By(m.slots, func(s *slot) string { return s.prefix }) {
 			var wants []*want
@@ -140,7 +142,12 @@ func (x *explorer) withAdded(wants []*want, slots []*slot) []*want {
 }
 
 // newAddress is where a want is under for_each.
-func (w *want) newAddress() string { return w.slot.under(addr.Name(w.key)) }
+func (w *want) newAddress() string {
+	if w.address == "" {
+		w.address = w.slot.under(addr.Name(w.key))
+	}
+	return w.address
+}
 
 // countAddress is where a want is under count.
 func (w *want) countAddress() string {

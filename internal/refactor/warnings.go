@@ -21,7 +21,7 @@ func (x *explorer) editWarnings(moved *Outcome) []words.Text {
 	if len(renamed) > 0 {
 		old := x.Snapshot.Instance(renamed[0].Previous)
 		out = append(out, words.Say("Under this key {} another name: {} becomes {}. That may replace {}, so put today's names in the map instead.",
-			words.Count(len(renamed), "object")+words.Pick(len(renamed), " gets", " get"), words.Strong(old.Called(snapshot.Before)), words.Strong(renamed[0].Name), words.Pick(len(renamed), "it", "them")))
+			words.Count(len(renamed), "object")+words.Pick(len(renamed), " gets", " get"), words.Strong(old.Called(snapshot.Before)), words.Strong(renamed[0].Called()), words.Pick(len(renamed), "it", "them")))
 	}
 	if x.KeepBoth {
 		with := func(a snapshot.Action) []*snapshot.Instance {
