@@ -122,7 +122,7 @@ func (s *Server) require(n need) func(http.Handler) http.Handler {
 // limited: behind a proxy all callers share one address, and one must not lock the others out.
 func (s *Server) failedSignIn(r *http.Request, err error) error {
 	address, _, _ := net.SplitHostPort(r.RemoteAddr)
-	if !s.failures.allow(address, s.store.Now()) {
+	if s.options.NeedsSignIn() && !s.failures.allow(address, s.store.Now()) {
 		return fault.New(fault.RateLimited, "Too many sign-ins from this address have failed. Check the token, and try again in a minute.")
 	}
 	return err

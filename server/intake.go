@@ -33,10 +33,15 @@ type intake struct {
 	fields url.Values
 	files  []store.Entry
 	stored int64
-	last   *analysis.Analysis
+	last   *analysis.Analysis // of the only file, if nothing came after it
 }
 
-const mostParts = 1000
+const (
+	mostFiles = 1000
+	mostParts = 10 * mostFiles // with the fields, and the files that are passed over
+)
+
+var errTooMany = fault.New(fault.TooLarge, "A set can hold at most %d files. Upload them in several sets.", mostFiles)
 
 func (in *intake) read(r *http.Request) error {
 	form, err := r.MultipartReader()
@@ -53,10 +58,13 @@ func (in *intake) read(r *http.Request) error {
 		case err != nil:
 			return fault.New(fault.Malformed, "The form is cut off or damaged. Send the file again.")
 		case parts == mostParts:
-			return fault.New(fault.TooLarge, "A set can hold at most %d files. Upload them in several sets.", mostParts)
+			return errTooMany
 		}
 		if err := in.readPart(r.Context(), part); err != nil {
 			return err
+		}
+		if len(in.files) > mostFiles {
+			return errTooMany
 		}
 	}
 }
@@ -79,7 +87,7 @@ func (in *intake) readPart(ctx context.Context, part *multipart.Part) error {
 	switch problem := fault.From(err); {
 	case problem != nil && field == "found" && ingest.IsSomethingElse(err):
 		return nil
-	case problem != nil && name != "" && (len(in.files) > 0 || field == "found"):
+	case problem != nil && name != "": // Even the first file may be one of many.
 		return fault.New(problem.Code, "%s: %s", strings.ReplaceAll(name, "`", "'"), problem.Message)
 	default:
 		return err

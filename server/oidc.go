@@ -122,7 +122,7 @@ func verify(ctx context.Context, provider *oidc.Provider, config *oauth2.Config,
 
 func (o *OIDC) admits(who claims) bool {
 	at := strings.LastIndexByte(who.Email, '@')
-	if at > 0 && fmt.Sprint(who.Verified) == "true" && slices.ContainsFunc(o.Domains, func(d string) bool { return strings.EqualFold(d, who.Email[at+1:]) }) {
+	if at > 0 && fmt.Sprint(who.Verified) == "true" && slices.ContainsFunc(o.Domains, func(d string) bool { return strings.EqualFold(strings.Trim(d, " @"), who.Email[at+1:]) }) {
 		return true
 	}
 	groups, isList := who.Groups.([]any)

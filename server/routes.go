@@ -13,7 +13,7 @@ import (
 func (s *Server) routes() chi.Router {
 	const fastest = 1
 	r := chi.NewRouter()
-	r.Use(s.observed, protectiveHeaders, middleware.Compress(fastest), s.withSite, s.recovered, s.ownHost, s.sameOrigin, s.identified, middleware.StripSlashes, middleware.GetHead)
+	r.Use(s.observed, s.bodyDeadline, protectiveHeaders, middleware.Compress(fastest), s.withSite, s.recovered, s.ownHost, s.sameOrigin, s.identified, middleware.StripSlashes, middleware.GetHead)
 	r.NotFound(s.handle(func(http.ResponseWriter, *http.Request) error {
 		return fault.New(fault.NotFound, "There is nothing at this address. Check that the link is complete.")
 	}))

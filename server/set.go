@@ -9,7 +9,6 @@ import (
 
 	"github.com/keyshift/keyshift/internal/findings"
 	"github.com/keyshift/keyshift/internal/render"
-	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/store"
 	"github.com/keyshift/keyshift/views"
 )
@@ -23,10 +22,6 @@ func (s *Server) withSet(h func(http.ResponseWriter, *http.Request, views.Set) e
 		}
 		if set.Members, err = s.store.Members(r.Context(), set.ID); err != nil {
 			return err
-		}
-		set.Summary = snapshot.Summary{} // A member may have been deleted since.
-		for _, m := range set.Members {
-			set.Summary.Include(m.Summary)
 		}
 		slices.SortStableFunc(set.Members, func(a, b store.Upload) int {
 			return cmp.Or(cmp.Compare(findings.Severity(b.Severity).Rank(), findings.Severity(a.Severity).Rank()), cmp.Compare(b.Summary.Destroy, a.Summary.Destroy))

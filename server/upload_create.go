@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/keyshift/keyshift/internal/fault"
-	"github.com/keyshift/keyshift/internal/findings"
 	"github.com/keyshift/keyshift/internal/ingest"
 	"github.com/keyshift/keyshift/internal/snapshot"
 	"github.com/keyshift/keyshift/internal/words"
@@ -76,7 +75,7 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) (store.Upload, 
 	raw, body := r.Body, s.impatient(w, r)
 	r.Body = body
 	in := &intake{server: s, fields: r.URL.Query()}
-	if err := in.read(r); body.stalled {
+	if err := in.read(r); errors.Is(body.err, errStalled) {
 		return store.Upload{}, errStalled
 	} else if err != nil {
 		// A browser that is still sending would show a broken connection instead of the reason.
@@ -100,7 +99,7 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) (store.Upload, 
 	for _, e := range entries {
 		s.metrics.uploads.WithLabelValues(string(e.Kind)).Inc()
 	}
-	if len(entries) == 1 {
+	if in.last != nil {
 		s.cache.put(entries[0].ID, in.last)
 	}
 	return *entries[0].Upload, nil
@@ -115,10 +114,7 @@ func (in *intake) entries() ([]store.Entry, error) {
 	set := &store.Upload{Kind: store.KindSet, Title: words.Count(len(in.files), "file")}
 	for _, e := range in.files {
 		e.Origin = origin
-		set.Summary.Include(e.Summary)
-		if findings.Severity(e.Severity).Rank() > findings.Severity(set.Severity).Rank() {
-			set.Severity, set.Headline = e.Severity, e.Headline
-		}
+		set.Include(*e.Upload)
 	}
 	entries := in.files
 	if len(entries) > 1 {

@@ -40,5 +40,12 @@ func Backup(ctx context.Context, path, to string) (err error) {
 	if err = errors.Join(err, db.Close(), partial.Sync(), partial.Close()); err != nil {
 		return fmt.Errorf("copying the database: %w", err)
 	}
-	return os.Rename(partial.Name(), to)
+	if err := os.Rename(partial.Name(), to); err != nil {
+		return err
+	}
+	if folder, err := os.Open(filepath.Dir(to)); err == nil {
+		_ = folder.Sync() // This makes the name durable, on the systems that can.
+		_ = folder.Close()
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -72,7 +73,16 @@ func only(found []Upload, err error) (Upload, error) {
 
 // query never returns what has expired, whether or not it has been swept yet.
 func (s *Store) query(ctx context.Context, where string, args ...any) ([]Upload, error) {
-	rows, err := s.read.QueryContext(ctx, `SELECT id, kind, title, project, branch, commit_sha, review_url, coalesce(parent, ''), created_at, summary, severity, headline
+	return s.queryIn(ctx, s.read, where, args...)
+}
+
+// querier is a database or a transaction.
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+func (s *Store) queryIn(ctx context.Context, db querier, where string, args ...any) ([]Upload, error) {
+	rows, err := db.QueryContext(ctx, `SELECT id, kind, title, project, branch, commit_sha, review_url, coalesce(parent, ''), created_at, summary, severity, headline
 		FROM uploads WHERE +created_at > ? AND `+where, append([]any{s.cutoff()}, args...)...)
 	if err != nil {
 		return nil, fmt.Errorf("reading uploads: %w", err)

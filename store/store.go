@@ -14,6 +14,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"github.com/mattn/go-sqlite3"
@@ -31,6 +32,8 @@ type Store struct {
 	// SQLite allows one writer at a time. Writers queue for the one connection
 	// of write, and so never meet a lock error; readers never wait for them.
 	write, read *sql.DB
+	// scrubbed says that the journal holds nothing that was deleted. After a start, that is not known.
+	scrubbed atomic.Bool
 
 	// Now is the clock.
 	Now func() time.Time
@@ -41,6 +44,9 @@ type Store struct {
 // Open opens or creates the database at path, and brings it up to date.
 func Open(ctx context.Context, path string) (_ *Store, err error) {
 	defer func() {
+		if CannotWrite(err) {
+			err = fmt.Errorf("%w; the file and its folder must be writable, with space to spare, or choose another place with --db", err)
+		}
 		if err != nil {
 			err = fmt.Errorf("opening the database %s: %w", path, err)
 		}
@@ -104,7 +110,11 @@ func (s *Store) migrate(ctx context.Context) error {
 	if known := len(provider.ListSources()); have > known {
 		return fmt.Errorf("a newer release of Keyshift wrote it (format %d; this one reads up to %d), and it is left untouched: upgrade Keyshift", have, known)
 	}
-	_, err = provider.Up(ctx)
+	if _, err = provider.Up(ctx); err != nil {
+		return err
+	}
+	// SQLite opens a file that it may not write for reading, and would say so only at the first upload.
+	_, err = s.write.ExecContext(ctx, `DELETE FROM sessions WHERE false`)
 	return err
 }
 

@@ -12,6 +12,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/keyshift/keyshift/internal/findings"
 	"github.com/keyshift/keyshift/internal/snapshot"
 )
 
@@ -38,6 +39,14 @@ type Upload struct {
 	Summary   snapshot.Summary `json:"summary"`
 	Severity  string           `json:"severity"` // of the worst finding; empty if there is none
 	Headline  string           `json:"headline"` // the title of the first finding
+}
+
+// Include adds a member's counts to its set, which takes the headline of its worst member.
+func (u *Upload) Include(member Upload) {
+	u.Summary.Include(member.Summary)
+	if findings.Severity(member.Severity).Rank() > findings.Severity(u.Severity).Rank() {
+		u.Severity, u.Headline = member.Severity, member.Headline
+	}
 }
 
 // Entry is an upload that is about to be stored. A set has no document.
@@ -68,6 +77,10 @@ func (s *Store) AddAll(ctx context.Context, requestKey string, entries []Entry) 
 		var key []byte
 		if requestKey != "" {
 			key = hash(requestKey)
+			// An upload that has expired, and waits to be swept, cannot answer a repetition.
+			if _, err := tx.ExecContext(ctx, `UPDATE uploads SET request_key = NULL WHERE request_key = ? AND created_at <= ?`, key, s.cutoff()); err != nil {
+				return err
+			}
 			if err := tx.QueryRowContext(ctx, `SELECT 1 FROM uploads WHERE request_key = ?`, key).Scan(new(int)); !errors.Is(err, sql.ErrNoRows) {
 				return cmp.Or(err, ErrRepeated)
 			}
@@ -125,33 +138,4 @@ func (s *Store) Document(ctx context.Context, id string) (Document, error) {
 		return nil, ErrNotFound
 	}
 	return body, err
-}
-
-// Delete removes an upload, or a set with its members. Its pages in the file are overwritten, and the journal is emptied.
-func (s *Store) Delete(ctx context.Context, id string) error {
-	n, err := s.erase(ctx, `DELETE FROM uploads WHERE id = ?`, id)
-	if err == nil && n == 0 {
-		return ErrNotFound
-	}
-	return err
-}
-
-// Sweep deletes the sessions and uploads that have expired, and counts the uploads.
-func (s *Store) Sweep(ctx context.Context) (int64, error) {
-	if _, err := s.write.ExecContext(ctx, `DELETE FROM sessions WHERE expires_at <= ?`, s.Now().Unix()); err != nil {
-		return 0, fmt.Errorf("deleting sessions: %w", err)
-	}
-	return s.erase(ctx, `DELETE FROM uploads WHERE created_at <= ?`, s.cutoff())
-}
-
-func (s *Store) erase(ctx context.Context, statement string, args ...any) (int64, error) {
-	result, err := s.write.ExecContext(ctx, statement, args...)
-	if err != nil {
-		return 0, fmt.Errorf("deleting: %w", err)
-	}
-	n, err := result.RowsAffected()
-	if err == nil && n > 0 {
-		_, err = s.write.ExecContext(context.WithoutCancel(ctx), `PRAGMA wal_checkpoint(TRUNCATE)`)
-	}
-	return n, err
 }
