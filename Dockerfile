@@ -4,7 +4,9 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=1 go build -trimpath -ldflags=-s -o /out/keyshift ./cmd/keyshift
+# The history is not copied, so `keyshift version` learns the version from here.
+ARG VERSION
+RUN CGO_ENABLED=1 go build -trimpath -ldflags="-s -X main.version=${VERSION}" -o /out/keyshift ./cmd/keyshift
 
 FROM debian:bookworm-slim
 # A new volume takes its owner from this folder.

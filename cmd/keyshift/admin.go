@@ -43,7 +43,7 @@ func (cmd *tokenCreateCommand) Run(ctx context.Context, c *console) error {
 type tokenListCommand struct{ database }
 
 func (cmd *tokenListCommand) Run(ctx context.Context, c *console) error {
-	return cmd.with(ctx, func(db *store.Store) error {
+	return cmd.withExisting(ctx, func(db *store.Store) error {
 		tokens, err := db.Tokens(ctx)
 		if err != nil {
 			return err
@@ -69,7 +69,7 @@ type tokenRevokeCommand struct {
 }
 
 func (cmd *tokenRevokeCommand) Run(ctx context.Context, c *console) error {
-	return cmd.with(ctx, func(db *store.Store) error {
+	return cmd.withExisting(ctx, func(db *store.Store) error {
 		tokens, err := db.Tokens(ctx)
 		if err != nil {
 			return err

@@ -47,6 +47,17 @@ func dataFolder() (string, error) {
 	return filepath.Join(home, ".local", "share"), err
 }
 
+// withExisting is with, for a task that makes no sense on a new database.
+func (d *database) withExisting(ctx context.Context, task func(*store.Store) error) error {
+	if err := d.locate(); err != nil {
+		return err
+	}
+	if _, err := os.Stat(d.DB); err != nil {
+		return fmt.Errorf("%w; name the server's database with --db", err)
+	}
+	return d.with(ctx, task)
+}
+
 // with opens the store for one task.
 func (d *database) with(ctx context.Context, task func(*store.Store) error) error {
 	db, err := d.open(ctx)

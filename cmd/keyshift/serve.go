@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -80,7 +81,7 @@ func (cmd *serveCommand) options(c *console) (o server.Options, err error) {
 		}
 	}
 	switch id := cmd.OIDC; {
-	case id.Issuer == "" && id.ClientID == "":
+	case id.Issuer+id.ClientID+id.ClientSecret == "" && len(id.Domains)+len(id.Groups) == 0:
 	case id.Issuer == "" || id.ClientID == "" || o.BaseURL == nil:
 		return o, errors.New("single sign-on needs --oidc-issuer, --oidc-client-id and --base-url")
 	case len(id.Domains)+len(id.Groups) == 0:
@@ -126,7 +127,7 @@ func (cmd *serveCommand) Run(ctx context.Context, c *console) (err error) {
 
 // firstToken gives a server that nobody could sign in to its first token. Revoking that one makes no other.
 func firstToken(ctx context.Context, db *store.Store, c *console) error {
-	if tokens, err := db.Tokens(ctx); err != nil || len(tokens) > 0 {
+	if tokens, err := db.Tokens(ctx); err != nil || slices.ContainsFunc(tokens, func(t store.Token) bool { return !t.UploadOnly }) {
 		return err
 	}
 	secret, err := db.CreateToken(ctx, "admin", false)
@@ -153,5 +154,9 @@ func serve(ctx context.Context, listener net.Listener, app http.Handler, log *sl
 	log.Info("shutting down")
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
 	defer cancel()
-	return web.Shutdown(ctx)
+	if web.Shutdown(ctx) == nil {
+		return nil
+	}
+	log.Warn("cutting off the requests that still run")
+	return web.Close()
 }
