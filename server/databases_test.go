@@ -1,0 +1,73 @@
+package server_test
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/keyshift/keyshift/internal/testkit"
+	"github.com/keyshift/keyshift/server"
+	"github.com/keyshift/keyshift/store"
+)
+
+// startOnCopy serves a copy of a file in testdata/databases.
+func startOnCopy(t *testing.T, name string) *app {
+	content, err := os.ReadFile(filepath.Join(testkit.Root(), "testdata", "databases", name))
+	require.NoError(t, err)
+	a := start(t, server.Options{Private: true})
+	a.stop()
+	a.dir = t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(a.dir, "keyshift.db"), content, 0o600))
+	a.listen()
+	return a
+}
+
+// Users have databases like this one. Never write the file anew: a release that
+// changes the format adds a migration, and a file and a test of its own.
+func TestDatabaseOfFormat2OpensWhole(t *testing.T) {
+	const (
+		// These tokens are good for this file alone.
+		admin   = "ks_" + "c830ade22089dd1276b9d7799e93ef0b853a1552e6a49febc7d429d363b98df9"
+		ci      = "ks_" + "d9ffba6bcf27edef2ab6a8f2de6d0a5298b92b8da7cb34ee6a78f21fc538edcf"
+		revoked = "ks_" + "9ef299bf2d95dcff145cca7e8dac4296956d2b71b87be1c9d16b7c4b05f61d57"
+
+		plan, state   = "cef91cccd8b594fd4f956c5e0385ebc0", "1122a1ba2280ec824832cf069d64a11d"
+		azure, shards = "2646e0ba36edffcdcf704bb09d5ab0d3", "e21079f285e22d98239688354fd48fd9"
+		set           = "238a41a0187487686368ca452ea3a417"
+	)
+	a := startOnCopy(t, "format-2.db")
+	a.get(uploadsAPI, bearer(ci)...).is(http.StatusForbidden)
+	a.get(uploadsAPI, bearer(revoked)...).is(http.StatusUnauthorized)
+	a.Header.Set("Authorization", "Bearer "+admin)
+	assert.Len(t, a.listed(), 4)
+
+	for id, want := range map[string]struct{ title, source string }{
+		plan: {"Grow to six", wraparound}, state: {"Agents", "remove-one-node/before.tfstate"},
+		azure: {"azure/plan.json", "azure-disks/change.plan.json"}, shards: {"shards/plan.json", "silent-shift/change.plan.json"},
+	} {
+		for _, tab := range a.tabs(id) {
+			assert.Equal(t, want.title, a.page(tab).Find("h1").Text())
+		}
+		var stored, fresh struct{ Kind, Summary, Findings any }
+		a.getJSON(uploadsAPI+"/"+id, &stored)
+		a.getJSON(uploadsAPI+"/"+a.uploadCase(want.source), &fresh)
+		require.NotEmpty(t, fresh.Summary)
+		assert.Equal(t, fresh, stored, want.title)
+	}
+
+	first, err := a.Store.Get(t.Context(), plan)
+	require.NoError(t, err)
+	assert.Equal(t, store.Origin{Project: "acme/storage", Branch: "grow", Commit: "0123456789abcdef", ReviewURL: "https://git.example.com/acme/storage/pull/7"}, first.Origin)
+	assert.Equal(t, 45, first.Summary.Add)
+
+	page := a.get("/s/" + set).is(http.StatusOK).Body
+	for _, want := range []string{"Two workspaces", azure, shards} {
+		assert.Contains(t, page, want)
+	}
+	a.do(http.MethodDelete, "/api/v1/sets/"+set, nil).is(http.StatusNoContent)
+	a.get("/u/" + azure).is(http.StatusNotFound)
+}
