@@ -102,8 +102,8 @@ func TestRefusedFormLeavesNothing(t *testing.T) {
 
 	code, _ := a.postForm(uploadsAPI, []field{{"file", "", nil}, {"text", "", nil}}).is(http.StatusBadRequest).problem()
 	assert.Equal(t, "empty_file", code)
-	code, _ = a.postForm(uploadsAPI, []field{{"file", "a.json", plan}, {"file", "b.json", plan}}).is(http.StatusBadRequest).problem()
-	assert.Equal(t, "several_documents", code)
+	code, _ = a.postForm(uploadsAPI, []field{{"file", "a.json", plan}, {"review_url", "", []byte("javascript:void(0)")}}).is(http.StatusBadRequest).problem()
+	assert.Equal(t, "invalid_request", code)
 	code, _ = a.do(http.MethodPost, uploadsAPI, plan, "Content-Type", "multipart/form-data; boundary=absent").is(http.StatusBadRequest).problem()
 	assert.Equal(t, "malformed", code)
 	assert.Empty(t, a.listed())
@@ -119,4 +119,24 @@ func TestSizeLimitCountsDecompressedBytes(t *testing.T) {
 	}
 	assert.Empty(t, a.listed())
 	a.upload(plan)
+}
+
+func TestRepeatedRequestIsStoredOnce(t *testing.T) {
+	a := start(t, server.Options{Exposed: true})
+	plan, mine, other := testkit.File(t, wraparound), bearer(a.token(false)), bearer(a.token(true))
+	send := func(caller []string, key string, content []byte) string {
+		var made created
+		a.do(http.MethodPost, uploadsAPI, content, append(caller, "Idempotency-Key", key)...).is(http.StatusCreated).decode(&made)
+		return made.ID
+	}
+	first := send(mine, "run-1", plan)
+	a.restart()
+	assert.Equal(t, first, send(mine, "run-1", plan))
+	assert.NotEqual(t, first, send(mine, "run-2", plan))
+	assert.NotEqual(t, first, send(other, "run-1", plan))
+	assert.NotEqual(t, first, send(mine, "run-1", testkit.File(t, wraparoundState)))
+	assert.NotEqual(t, send(mine, "", plan), send(mine, "", plan))
+
+	keyed := append(mine, "Idempotency-Key", "run-3")
+	assert.Equal(t, a.uploadSet(keyed, wraparound, wraparoundState), a.uploadSet(keyed, wraparound, wraparoundState))
 }
