@@ -42,6 +42,9 @@ func TestVerdicts(t *testing.T) {
 			w + "change.plan.json", w + "for-each.plan.json",
 			"No volume moves any more, but 30 objects are now destroyed and created again: 6 destroys became 30.", "rewired", "rekeyed", "shift", 0,
 		},
+		"fewer destroys, and still a shift": {
+			"silent-shift/change.plan.json", "silent-shift/insert.plan.json", "3 destroys became 0; a danger remains.", "", "", "shift", 0,
+		},
 		"two states": {
 			w + "before.tfstate", w + "change.applied.json",
 			"6 volumes changed host: 39 objects came, 6 objects were replaced, and 27 objects changed values.", "", "rewired", "", 0,

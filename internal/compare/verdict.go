@@ -33,6 +33,9 @@ func (c *comparer) conclude() {
 	if c.Hidden > 0 && len(c.Differences) == 0 && !c.Unrelated {
 		c.Verdict += ", as far as can be seen: " + words.Count(c.Hidden, "hidden value") + " cannot be compared"
 	}
+	if left := (findings.Result{Findings: c.Findings.Remaining}); c.mode == Plans && left.Worst() == findings.Danger && !c.Unrelated && (!quiet || len(c.Moves) > 0) {
+		c.Verdict += "; a danger remains" // Fewer destroys must not read as a cure.
+	}
 	if slices.ContainsFunc(c.sides[:], (*analysis.Analysis).IsIncomplete) {
 		c.Verdict += "; but a plan here is incomplete"
 		c.warn()
@@ -98,7 +101,9 @@ func (c *comparer) concludeChanges() {
 	if c.mode == Pending {
 		c.Verdict = strings.Join(heads, ", and ")
 	}
-	if len(heads) > 0 && len(details) > 0 {
+	if len(details) > 0 && strings.Contains(c.Verdict, ": ") {
+		c.Verdict += "; "
+	} else if len(details) > 0 && len(heads) > 0 {
 		c.Verdict += ": "
 	}
 	if last := len(details) - 1; last > 0 {

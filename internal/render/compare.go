@@ -46,6 +46,8 @@ func What(mode compare.Mode, d compare.Difference) string {
 		return "not as planned"
 	case mode == compare.States || was+is == "":
 		return string(d.Change)
+	case mode == compare.Pending:
+		return "yet to be " + was + is
 	case is == "":
 		return "no longer " + was
 	case was == "":
