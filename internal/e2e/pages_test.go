@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/url"
+	"path"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -26,6 +27,21 @@ var pages = map[string]func(b *tab) []string{
 	"graph views and an instance": func(b *tab) []string {
 		plan, address := b.upload(wraparound), url.QueryEscape(movedAttachment)
 		return []string{plan + "/graph?select=" + address, plan + "/graph?focus=" + address, plan + "/graph?q=node", plan + "/changes?instance=" + address}
+	},
+	"comparisons": func(b *tab) []string {
+		plan, state := b.upload(wraparound), b.upload("volumes-wraparound/before.tfstate")
+		return []string{
+			comparison(plan, b.upload(fixed)), comparison(b.upload(fixed), plan),
+			comparison(state, b.upload("volumes-wraparound/change.applied.json")),
+			comparison(b.upload("secrets/before.tfstate"), b.upload("secrets/change.plan.json")),
+		}
+	},
+	"choosing what to compare with": func(b *tab) []string {
+		b.upload(azure)
+		return []string{"/compare?before=" + path.Base(b.upload(wraparound)), "/compare?before=example-volumes"}
+	},
+	"set": func(b *tab) []string {
+		return []string{b.uploadSet(fixed, wraparound, "azure-disks/before.tfstate"), "/"}
 	},
 	"search in a state": func(b *tab) []string { return []string{b.upload(agents) + "/graph?q=10.20.1.9"} },
 }
