@@ -50,7 +50,7 @@ func (e *exchange) send(part []byte) {
 }
 
 func (e *exchange) answer() answer {
-	return read(http.ReadResponse(e.in, nil)) //nolint:bodyclose // read closes it.
+	return read(http.ReadResponse(e.in, nil))
 }
 
 func (a answer) is(t *testing.T, status int, code string) {

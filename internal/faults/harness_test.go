@@ -133,11 +133,11 @@ func read(response *http.Response, err error) answer {
 }
 
 func (p *process) get(path string) answer {
-	return read(p.client.Get("http://" + p.address + path)) //nolint:bodyclose // read closes it.
+	return read(p.client.Get("http://" + p.address + path))
 }
 
 func (p *process) post(body []byte) answer {
-	return read(p.client.Post("http://"+p.address+uploadsAPI, "application/json", bytes.NewReader(body))) //nolint:bodyclose // read closes it.
+	return read(p.client.Post("http://"+p.address+uploadsAPI, "application/json", bytes.NewReader(body)))
 }
 
 // plan returns a small plan that shows its mark on the page of changes.
