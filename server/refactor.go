@@ -16,7 +16,7 @@ func refactorQuery(r *http.Request) (views.RefactorQuery, error) {
 	at, err := number(r, "at", 0, lastPlace)
 	return views.RefactorQuery{Find: q.Get("q"), Request: refactor.Request{
 		Resources: q["resource"], Into: q.Get("into"), Key: q.Get("key"), Without: q["without"],
-		Remove: q["remove"], Add: q.Get("add"), At: at, KeepBoth: q.Get("keep") == "both",
+		Remove: q["remove"], Add: q.Get("add"), At: at, KeepBoth: q.Get("keep") == "both", Pin: q.Get("pin") != "",
 	}}, err
 }
 

@@ -35,7 +35,7 @@ type RefactorView struct {
 
 func (q RefactorQuery) url(ctx context.Context, u Upload, file string) string {
 	values := url.Values{"resource": q.Resources, "without": q.Without, "remove": q.Remove}
-	for name, v := range map[string]string{"into": q.Into, "key": q.Key, "add": q.Add, "at": q.place(), "q": q.Find, "keep": map[bool]string{true: "both"}[q.KeepBoth]} {
+	for name, v := range map[string]string{"into": q.Into, "key": q.Key, "add": q.Add, "at": q.place(), "q": q.Find, "pin": flag(q.Pin), "keep": map[bool]string{true: "both"}[q.KeepBoth]} {
 		if v != "" {
 			values.Set(name, v)
 		}

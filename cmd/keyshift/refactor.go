@@ -20,6 +20,7 @@ type refactorCommand struct {
 	Add      string   `placeholder:"KEY" help:"The key of one more instance."`
 	At       uint16   `placeholder:"N" help:"Its place in the list, from 1. By default the end."`
 	KeepBoth bool     `help:"Keep what the plan destroys, beside what it creates."`
+	Pin      bool     `help:"Keep the objects that would still change host or slot as they are today."`
 	Format   string   `enum:"text,json,moved,hcl,sh,powershell,count-sh,count-powershell,import-sh,import-powershell" default:"text" help:"One of: ${enum}."`
 	sizeLimit
 }
@@ -30,7 +31,7 @@ func (cmd *refactorCommand) Run(c *console) error {
 		return err
 	}
 	r, err := refactor.Explore(analysis.Of(s), refactor.Request{
-		Resources: cmd.Resource, Into: cmd.Into, Key: cmd.Key, Without: cmd.Without, Remove: cmd.Remove, Add: cmd.Add, At: int(cmd.At), KeepBoth: cmd.KeepBoth,
+		Resources: cmd.Resource, Into: cmd.Into, Key: cmd.Key, Without: cmd.Without, Remove: cmd.Remove, Add: cmd.Add, At: int(cmd.At), KeepBoth: cmd.KeepBoth, Pin: cmd.Pin,
 	})
 	if err != nil {
 		return err

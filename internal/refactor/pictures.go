@@ -41,6 +41,9 @@ func (s *simulation) board() *attach.Board {
 		if w == nil {
 			continue
 		}
+		if w.side == snapshot.Before && planned.Other != nil {
+			planned = planned.Other
+		}
 		a, v := *planned, s.judge(wanted{w, planned.Object.In})
 		a.Fate, a.Other = attach.New, nil
 		if old := now[v.object]; v.keeps() && old != nil {
@@ -62,7 +65,8 @@ func (s *simulation) board() *attach.Board {
 // slide draws the subject's objects now and afterwards, with a line for each thing that is still wanted.
 func (s *simulation) slide(kept map[*snapshot.Instance]bool) *findings.Slide {
 	slide, scope := &findings.Slide{}, s.shownScope()
-	doomed, rows := map[*slot]bool{}, map[string]int{}
+	doomed, untouched, rows := map[*slot]bool{}, map[*slot]int{}, map[string]int{}
+	holders := map[int]*slot{} // what is at each row's address now
 	for _, w := range s.wants {
 		if w.slot.member != s.subject || w.slot.prefix != scope {
 			continue
@@ -81,9 +85,14 @@ func (s *simulation) slide(kept map[*snapshot.Instance]bool) *findings.Slide {
 				worst.action, worst.unsure = min(worst.action, v.action), worst.unsure || v.unsure
 			}
 		}
+		if old == nil && w.added == nil && w.slot.instances[0].Name(w.side) == "" {
+			row.Name = "" // A new object gets an address of its own.
+		}
 		switch {
 		case old == nil:
 			row.Note, row.Tone = "new", "create"
+		case worst.action == snapshot.NoOp && !worst.unsure: // Whatever the list says, this is the object that was here.
+			row.Name, untouched[old] = old.called(snapshot.Before), len(slide.Slots[snapshot.After])
 		case worst.action.Destroys():
 			row.Note, row.Tone, doomed[old] = "rebuilt", "replace", true
 		case old.newKey[snapshot.Before] != w.key:
@@ -96,6 +105,7 @@ func (s *simulation) slide(kept map[*snapshot.Instance]bool) *findings.Slide {
 		if strings.Contains(row.Key, row.Name) {
 			row.Name = ""
 		}
+		holders[len(slide.Slots[snapshot.After])] = old
 		rows[w.key], slide.Slots[snapshot.After] = len(slide.Slots[snapshot.After]), append(slide.Slots[snapshot.After], row)
 	}
 	for _, old := range s.subject.slots {
@@ -111,6 +121,11 @@ func (s *simulation) slide(kept map[*snapshot.Instance]bool) *findings.Slide {
 			row.Note, row.Tone = "destroyed", "destroy"
 		} else if !isWanted {
 			row.Note = "lives on"
+		}
+		if own, stays := untouched[old]; stays {
+			to, isWanted = own, true
+		} else if _, taken := untouched[holders[to]]; taken && isWanted {
+			isWanted = false
 		}
 		if isWanted {
 			slide.Lines = append(slide.Lines, findings.Line{From: len(slide.Slots[snapshot.Before]), To: to})

@@ -23,6 +23,7 @@ type Request struct {
 	Add       string   // the key of one more
 	At        int      // its place in the list, from 1; 0 is the end
 	KeepBoth  bool     // keep what the plan destroys, beside what it creates
+	Pin       bool     // keep the objects that would change host or slot as they are today
 }
 
 // Result is the answer to a Request. With Problems, only the planned outcome is filled in.
@@ -47,6 +48,7 @@ type Result struct {
 	Entries  []Entry `json:"-"` // the key of each instance, for a preview
 	Edited   bool    `json:"-"` // the first outcome is not the plan's, but that of the edit under today's keys
 	Counted  bool    `json:"-"` // the subject is under count
+	CanPin   bool    `json:"-"` // some objects move under this key, unless they are pinned
 	Obstacle string  `json:"-"` // why moved blocks cannot be used with this version
 	x        *explorer
 }
@@ -103,9 +105,12 @@ func Explore(a *analysis.Analysis, req Request) (*Result, error) {
 	if r.Problems = append(r.Problems, x.blockedMoves()...); len(r.Problems) > 0 {
 		return r, nil
 	}
-	r.Moves, r.CountMoves, r.Indexers = x.moves(false), x.countMoves(), x.indexers()
+	r.Moves, r.CountMoves, r.Outcomes.Planned = x.moves(false), x.countMoves(), x.simulate(asItIs)
+	moving := x.stillMoving()
+	r.CanPin, r.Warnings = len(moving) > 0, append(r.Warnings, x.pin(moving)...)
+	r.Indexers = x.indexers()
 	r.Obstacle = moves.Obstacle(a.Snapshot, x.subject.module, x.subject.module)
-	r.Outcomes.Planned, r.Outcomes.WithoutMoved, r.Outcomes.WithMoved = x.simulate(asItIs), x.simulate(withoutMoved), x.simulate(withMoved)
+	r.Outcomes.WithoutMoved, r.Outcomes.WithMoved = x.simulate(withoutMoved), x.simulate(withMoved)
 	r.Warnings = append(r.Warnings, append(x.editWarnings(r.Outcomes.WithMoved), x.codeWarnings()...)...)
 	return r, nil
 }

@@ -36,6 +36,7 @@ type slot struct {
 
 	lead   [2]*slot   // by side, the subject's slot that it goes with
 	mates  [2][]*slot // for the subject's slots, the inverse of lead
+	names  [2]*string // memo of called
 	newKey [2]string  // by side
 	moved  string     // memo of movedAddress
 }
@@ -94,6 +95,13 @@ func (s *slot) counterpart(other *slot, in *snapshot.Instance, snap *snapshot.Sn
 
 // called names the slot as people do.
 func (s *slot) called(side snapshot.Side) string {
+	if s.names[side] == nil {
+		s.names[side] = new(s.findName(side))
+	}
+	return *s.names[side]
+}
+
+func (s *slot) findName(side snapshot.Side) string {
 	for _, in := range s.instances {
 		if name := in.Name(side); name != "" {
 			return name
