@@ -122,6 +122,7 @@ paths:
         - { name: add, in: query, description: An item to add., schema: { type: string } }
         - { name: at, in: query, description: "Its place in the list, from 1; 0 is the end.", schema: { type: integer } }
         - { name: keep, in: query, description: "Keep what the plan destroys, beside what it creates.", schema: { type: string, enum: [both] } }
+        - { name: pin, in: query, description: Keep the objects that would still change host or slot as they are today., schema: { type: string, enum: ["1"] } }
       responses:
         "200":
           description: The refactor. If the key cannot work, `problems` says why.
