@@ -17,18 +17,21 @@ import (
 // must wait for one of the few places for large ones when it grows past largeFrom.
 const (
 	smallAtOnce = 16
+	mostWaiting = smallAtOnce / 2 // Each keeps its small place, and small files need the rest.
 	largeFrom   = 48 << 20
 )
 
 // gate bounds the memory that reading takes, by bounding the text that is in flight.
 type gate struct {
-	small, large chan struct{}
-	patience     time.Duration
+	small, large, waiting chan struct{}
+	patience              time.Duration
 }
 
 func newGate(large int, patience time.Duration) *gate {
-	return &gate{small: make(chan struct{}, smallAtOnce), large: make(chan struct{}, large), patience: patience}
+	return &gate{small: make(chan struct{}, smallAtOnce), large: make(chan struct{}, large), waiting: make(chan struct{}, mostWaiting), patience: patience}
 }
+
+var errBusy = fault.New(fault.Busy, "The server is busy with other large files, and nothing was stored. Try again in a moment.")
 
 func (g *gate) enter(ctx context.Context, places chan struct{}) error {
 	select {
@@ -37,7 +40,18 @@ func (g *gate) enter(ctx context.Context, places chan struct{}) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-time.After(g.patience):
-		return fault.New(fault.Busy, "The server is busy with other large files, and nothing was stored. Try again in a moment.")
+		return errBusy
+	}
+}
+
+// enterLarge waits for a large place, unless too many wait already.
+func (g *gate) enterLarge(ctx context.Context) error {
+	select {
+	case g.waiting <- struct{}{}:
+		defer func() { <-g.waiting }()
+		return g.enter(ctx, g.large)
+	default:
+		return errBusy
 	}
 }
 
@@ -52,7 +66,7 @@ func (g *gate) read(ctx context.Context, file io.Reader, limit int64, use func(*
 		if size < largeFrom || held == g.large {
 			return nil
 		}
-		if err := g.enter(ctx, g.large); err != nil {
+		if err := g.enterLarge(ctx); err != nil {
 			return err
 		}
 		<-g.small

@@ -66,13 +66,13 @@ func body(response *http.Response, err error) []byte {
 
 func (a *app) get(url string) (took time.Duration, bytes int) {
 	start := time.Now()
-	bytes = len(body(http.Get(url))) //nolint:bodyclose // body closes it.
+	bytes = len(body(http.Get(url)))
 	return time.Since(start), bytes
 }
 
 func (a *app) send(path string) (id, link string) {
 	var created struct{ ID, URL string }
-	check(json.Unmarshal(body(http.Post(a.url+"/api/v1/uploads", "application/json", must(os.Open(path)))), &created)) //nolint:bodyclose // body closes it.
+	check(json.Unmarshal(body(http.Post(a.url+"/api/v1/uploads", "application/json", must(os.Open(path)))), &created))
 	return created.ID, created.URL
 }
 
@@ -88,7 +88,7 @@ func (a *app) upload(path, kind string, pairs int) (link string, took time.Durat
 			Pairs []struct{}
 		}
 	}
-	check(json.Unmarshal(body(http.Get(a.url+"/api/v1/uploads/"+id)), &report)) //nolint:bodyclose // body closes it.
+	check(json.Unmarshal(body(http.Get(a.url+"/api/v1/uploads/"+id)), &report))
 	if f := report.Findings[0]; f.Kind != kind || len(f.Pairs) != pairs {
 		check(fmt.Errorf("found %d of %s, and not %d of %s", len(f.Pairs), f.Kind, pairs, kind))
 	}

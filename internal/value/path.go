@@ -117,7 +117,8 @@ func (v *Value) At(path Path) *Value {
 
 // Lookup follows member names joined by dots, entering the first element of any list on the way.
 func (v *Value) Lookup(pattern string) *Value {
-	for name, more := "", true; more && v != nil; {
+	for more := true; more && v != nil; {
+		var name string
 		if name, pattern, more = strings.Cut(pattern, "."); v.Kind() == List {
 			v = v.Index(0)
 		}
