@@ -16,7 +16,7 @@ type refactorCommand struct {
 	Key      string   `placeholder:"TEMPLATE" help:"The new key, such as '{tags.Name}'. By default the best suggestion."`
 	Into     string   `placeholder:"NAME" help:"A new name for the resource."`
 	Without  []string `sep:"none" placeholder:"ADDR" help:"A member of the family to leave as it is."`
-	Remove   []string `sep:"none" placeholder:"ADDR" help:"An instance that is no longer wanted."`
+	Remove   []string `sep:"none" placeholder:"ADDR" help:"An instance that is no longer wanted, by address, name, IP or id."`
 	Add      string   `placeholder:"KEY" help:"The key of one more instance."`
 	At       uint16   `placeholder:"N" help:"Its place in the list, from 1. By default the end."`
 	KeepBoth bool     `help:"Keep what the plan destroys, beside what it creates."`

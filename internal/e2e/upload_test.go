@@ -105,6 +105,6 @@ func TestDeleteAsksFirst(t *testing.T) {
 	b.open(b.upload(azure))
 	b.click(`form[action$="/delete"] button`)
 	b.wait("form[data-upload]")
-	assert.Regexp(t, `^\[dialog: Delete this upload\?`, b.takeProblems())
+	assert.Regexp(t, `^\[dialog: Delete this plan\?`, b.takeProblems())
 	assert.Empty(t, b.attributes(".uploads a", "href"))
 }

@@ -48,7 +48,15 @@ func (x *explorer) chooseWants() ([]words.Text, error) {
 	for _, address := range x.Remove {
 		s := x.slotAt(address)
 		if s == nil {
-			return nil, fault.New(fault.Invalid, "`remove` names %q, which is no instance of %s or its family. Name one such as `%s`.", words.Clip(address, 200), x.subject.sources[0], x.subject.slots[0].address)
+			known := x.slotsKnownAs(address)
+			if len(known) > 1 {
+				return nil, fault.New(fault.Invalid, "`remove` names %q, which fits %d instances. Name one by its address, such as `%s`.", words.Clip(address, 200), len(known), known[0].address)
+			} else if len(known) == 1 {
+				s = known[0]
+			}
+		}
+		if s == nil {
+			return nil, fault.New(fault.Invalid, "`remove` names %q, which is no instance of %s or its family. Give its exact name, IP or id, or an address such as `%s`.", words.Clip(address, 200), x.subject.sources[0], x.subject.slots[0].address)
 		}
 		side := snapshot.Before
 		if !s.exists(side) {
@@ -102,6 +110,15 @@ func (x *explorer) slotAt(address string) *slot {
 		}
 	}
 	return nil
+}
+
+// slotsKnownAs returns the subject's slots with an object that has this name, IP or id today.
+func (x *explorer) slotsKnownAs(text string) []*slot {
+	return group.Where(x.subject.slots, func(s *slot) bool {
+		return text != "" && slices.ContainsFunc(s.instances, func(in *snapshot.Instance) bool {
+			return in.Managed() && slices.Contains([]string{in.Name(snapshot.Before), catalog.IPOf(in.Before), in.Before.Get("id").Text()}, text)
+		})
+	})
 }
 
 // withAdded inserts one more, modelled on the last. It gets the new key where
