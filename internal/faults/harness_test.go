@@ -15,6 +15,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
+	"slices"
 	"sync"
 	"syscall"
 	"testing"
@@ -45,7 +47,9 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(folder)
 	binary = filepath.Join(folder, "under-test")
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s", "-o", binary, source).CombinedOutput(); err != nil {
+	info, _ := debug.ReadBuildInfo()
+	racing := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) // Then so is the server.
+	if out, err := exec.Command("go", "build", "-buildvcs=false", fmt.Sprint("-race=", racing), "-ldflags=-s", "-o", binary, source).CombinedOutput(); err != nil {
 		log.Panicf("building: %v\n%s", err, out)
 	}
 	if err := os.Chmod(folder, 0o755); err != nil { // Another user runs it too.
@@ -90,6 +94,7 @@ func launch(t *testing.T, cmd *exec.Cmd) *process {
 	t.Cleanup(func() {
 		p.kill()
 		assert.NotContains(t, logged.String(), "panic")
+		assert.NotContains(t, logged.String(), "DATA RACE")
 		if t.Failed() {
 			t.Log(regexp.MustCompile(`(?m)^.*level=INFO.*\n`).ReplaceAllString(logged.String(), ""))
 		}
