@@ -31,9 +31,9 @@ type greeter struct {
 }
 
 func (g *greeter) Write(p []byte) (int, error) {
-	if address := regexp.MustCompile(`127\.0\.0\.1:\d+`).Find(p); address != nil {
+	if address := regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(string(p)); address != "" {
 		go func() {
-			keyshift(g.t, "health", "--addr", string(address))
+			keyshift(g.t, "health", "--addr", address)
 			g.interrupt()
 		}()
 	}
