@@ -9,9 +9,6 @@ func (v *Value) AppendJSON(b []byte) []byte { return v.appendJSON(b, false) }
 // Fingerprint returns text that is equal exactly when values are Equal.
 func (v *Value) Fingerprint() string { return string(v.appendJSON(nil, true)) }
 
-// AppendFingerprint appends what Fingerprint returns.
-func (v *Value) AppendFingerprint(b []byte) []byte { return v.appendJSON(b, true) }
-
 func (v *Value) appendJSON(b []byte, showUnknown bool) []byte {
 	switch v.Kind() {
 	case Bool, Number:
