@@ -32,7 +32,7 @@ func TestThePatchIsTheSameInTheAPIOnThePageAndAsAFile(t *testing.T) {
 
 	page := a.page(a.page("/u/"+id).Find(".finding a.primary").AttrOr("href", ""))
 	assert.Equal(t, "Key by node and device", page.Find(".outcome.recommended h2").Text())
-	assert.Equal(t, 3, page.Find(".outcome .board").Length())
+	assert.Equal(t, 3, page.Find(".outcome-pictures .board").Length())
 	assert.Contains(t, page.Find(".patch .added").Text(), "setproduct(range(var.storage_nodes), var.devices)")
 	assert.Contains(t, page.Find("#answer").Text(), "The names of 7 nodes slide by three")
 	assert.Equal(t, got.Patch, a.get(page.Find(".patch a[download]").AttrOr("href", "")).is(http.StatusOK).Body)

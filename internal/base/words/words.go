@@ -97,16 +97,3 @@ func Lower(s string) string {
 	}
 	return strings.ToLower(s[:1]) + s[1:]
 }
-
-// Clip shortens text to at most limit characters, keeping both ends.
-func Clip(s string, limit int) string {
-	if len(s) <= limit {
-		return s
-	}
-	runes := []rune(s)
-	if len(runes) <= limit {
-		return s
-	}
-	tail := max(limit-1, 0) / 2
-	return string(runes[:max(limit-1-tail, 0)]) + "…" + string(runes[len(runes)-tail:])
-}

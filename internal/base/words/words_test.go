@@ -1,7 +1,9 @@
 package words_test
 
 import (
+	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 
@@ -28,6 +30,34 @@ func TestWording(t *testing.T) {
 		"two sentences":         {words.Say("One.").Then("Then {}.", 2).String(), "One. Then 2."},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, c.want, c.got) })
+	}
+}
+
+func TestClipApartKeepsWhatDiffers(t *testing.T) {
+	const (
+		east = "/subscriptions/1/resourceGroups/east/providers/disks/data"
+		west = "/subscriptions/1/resourceGroups/west/providers/disks/data"
+	)
+	assert.Equal(t, map[string]string{east: "…ups/east/p…", west: "…ups/west/p…", "short": "short"},
+		words.ClipApart([]string{east, west, east, "short"}, 16))
+	assert.Equal(t, map[string]string{east: words.Clip(east, 16)}, words.ClipApart([]string{east, east}, 16))
+}
+
+func TestClipApartNeverMakesTwoTextsAlike(t *testing.T) {
+	padding := strings.Repeat("é", 30)
+	var texts []string
+	for _, first := range []string{"", "a", "b", "éé"} {
+		for _, second := range []string{"x", "y"} {
+			texts = append(texts, padding+first+padding+second+padding)
+		}
+	}
+	for _, limit := range []int{16, 32, 44} {
+		seen := map[string]bool{}
+		for _, short := range words.ClipApart(texts, limit) {
+			assert.LessOrEqual(t, utf8.RuneCountInString(short), limit)
+			seen[short] = true
+		}
+		assert.Len(t, seen, len(texts), "at %d: %v", limit, seen)
 	}
 }
 

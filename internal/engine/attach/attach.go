@@ -81,6 +81,7 @@ type Attachment struct {
 
 	Fate  Fate
 	Other *Attachment // the same object's attachment on the other side, if any
+	Clash Clash       // set after the plan, by the finding that reports it
 
 	blurred bool // inline, and what holds it is unknown after the plan
 }

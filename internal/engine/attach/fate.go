@@ -25,6 +25,26 @@ const (
 	New       Fate = "new"       // after only
 )
 
+// Clash is why the cloud will refuse an attachment, or one of its rivals.
+type Clash int
+
+// The clashes. An attachment that has several is marked with the first.
+const (
+	NoClash     Clash = iota
+	SlotTaken         // another object claims the same slot of the same host
+	SlotCrowded       // more objects claim the slot than there are hosts
+	ObjectTaken       // the object takes one host, and another claims it
+	OtherZone         // the volume and its host are in different zones
+)
+
+// Zone returns where an end is, or "" if that is not known or does not matter.
+func (e End) Zone(side snapshot.Side) string {
+	if e.In == nil {
+		return ""
+	}
+	return catalog.ZoneOf(e.In.Addr.Type, e.In.Values(side))
+}
+
 type roleObject struct {
 	role   catalog.Role
 	object Identity
@@ -139,16 +159,22 @@ func isInterface(in *snapshot.Instance) bool {
 	return catalog.Of(in.Addr.Type).Class == catalog.Interface
 }
 
-// Count returns how many objects meet each fate.
-func (s Set) Count() map[Fate]int {
-	counts := map[Fate]int{}
-	for _, a := range slices.Concat(s[0], s[1]) {
-		counts[a.Fate]++
-	}
-	for _, a := range s[0] {
-		if a.Other != nil {
-			counts[a.Fate]--
+// Count returns how many objects meet each fate, and how many attachments clash.
+// An object that clashes may not get to keep its host, so it does not count as kept.
+func (s Set) Count() (fates map[Fate]int, clashes int) {
+	fates = map[Fate]int{}
+	for _, a := range s[snapshot.Before] {
+		if a.Other == nil {
+			fates[a.Fate]++
 		}
 	}
-	return counts
+	for _, a := range s[snapshot.After] {
+		if a.Clash != NoClash {
+			clashes++
+		}
+		if a.Clash == NoClash || a.Fate != Kept {
+			fates[a.Fate]++
+		}
+	}
+	return fates, clashes
 }

@@ -211,7 +211,8 @@ func TestManyAttachmentsOfOneEnd(t *testing.T) {
 		for i := range many {
 			p.Replace(at(attachment, i), attached(0, i), attached(0, many+i))
 		}
-		assert.Equal(t, map[attach.Fate]int{attach.Moved: many}, p.Analyze().Attachments.Count())
+		fates, _ := p.Analyze().Attachments.Count()
+		assert.Equal(t, map[attach.Fate]int{attach.Moved: many}, fates)
 	})
 	t.Run("one host lists all objects", func(t *testing.T) {
 		p, ids := testkit.NewPlan(t), make([]any, many)
@@ -220,6 +221,7 @@ func TestManyAttachmentsOfOneEnd(t *testing.T) {
 			ids[i] = nodeID(i)
 		}
 		p.Update("aws_elb.web", attrs{"instances": ids}, attrs{"instances": ids[1:]})
-		assert.Equal(t, map[attach.Fate]int{attach.Kept: many - 1, attach.Detached: 1}, p.Analyze().Attachments.Count())
+		fates, _ := p.Analyze().Attachments.Count()
+		assert.Equal(t, map[attach.Fate]int{attach.Kept: many - 1, attach.Detached: 1}, fates)
 	})
 }

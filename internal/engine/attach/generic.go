@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/keyshift/keyshift/internal/engine/identity"
 	"github.com/keyshift/keyshift/internal/model/catalog"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
 	"github.com/keyshift/keyshift/internal/model/value"
@@ -42,7 +43,8 @@ func (r reader) genericJoin() (join, bool) {
 	if len(ends) > 2 { // An end that all instances share, such as a project, only says where they are.
 		ends = slices.DeleteFunc(ends, func(e *linkingAttribute) bool { return len(e.targets) < 2 })
 	}
-	if len(ends) != 2 {
+	onlyMentions := func(e *linkingAttribute) bool { return r.onlyMentions(instances, e.path) }
+	if len(ends) != 2 || slices.ContainsFunc(ends, onlyMentions) {
 		return join{}, false
 	}
 	object, host := ends[0], ends[1]
@@ -86,6 +88,30 @@ func (r reader) linkingAttributes(instances []*snapshot.Instance) []*linkingAttr
 		}
 	}
 	return ends
+}
+
+// onlyMentions reports whether an attribute is a text that its target's id goes into, as a policy or a script is.
+// While such a text is unknown it has a link, like an id. Once it is known it has none.
+func (r reader) onlyMentions(instances []*snapshot.Instance, path value.Path) bool {
+	someKnown := false
+	for _, in := range instances {
+		for _, side := range snapshot.Sides {
+			text := in.Values(side).At(path).Text()
+			switch {
+			case text == "":
+			case r.links.At(in, side, path) != nil:
+				return false
+			case !identity.IsReadable(text):
+				return true
+			default:
+				someKnown = true
+			}
+		}
+	}
+	if catalog.Attaches(r.block.Type) { // Its known ends may all be outside the upload.
+		return false
+	}
+	return someKnown || catalog.IsDocument(path.Last())
 }
 
 // objectness is positive if the names say that the end is what gets attached, and negative for a host.

@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +25,14 @@ func newConflict(title string) *Finding {
 	return &Finding{Kind: Conflict, Severity: severity.Danger, harm: downtime, Title: title, Threat: "make the apply fail"}
 }
 
+// refuses makes a conflict one about some attachments, and marks them for the boards.
+func (f *Finding) refuses(clash attach.Clash, all ...*attach.Attachment) {
+	for _, a := range all {
+		a.Clash = cmp.Or(a.Clash, clash)
+	}
+	f.hits(all...)
+}
+
 func (f *Finding) between(a, b *snapshot.Instance) {
 	f.Pairs = append(f.Pairs, Pair{Object: a.Address, From: a.Address, To: b.Address})
 }
@@ -42,12 +51,9 @@ func (f *finder) slotConflicts() {
 		n, first := len(ofBlock), ofBlock[0]
 		out := newConflict(fmt.Sprintf("The apply will fail: %s claimed twice", words.Count(n, "slot")+words.Pick(n, " is", " are")))
 		for i, same := range ofBlock {
-			for _, a := range same {
-				f.clashing[a] = true
-				out.hits(a)
-				if a != same[0] {
-					out.between(same[0].Via, a.Via)
-				}
+			out.refuses(attach.SlotTaken, same...)
+			for _, a := range same[1:] {
+				out.between(same[0].Via, a.Via)
 			}
 			if i < mostNamed {
 				out.Explanation = out.Explanation.Then("{} {} claim {} on {}.", words.Each(words.Code, group.Map(same, claimant), mostNamed),
@@ -87,12 +93,10 @@ func claimant(a *attach.Attachment) string {
 
 // zoneConflicts reports volumes that are in another zone than their host.
 func (f *finder) zoneConflicts() {
-	zone := func(in *snapshot.Instance) string { return catalog.ZoneOf(in.Addr.Type, in.After) }
 	apart := group.Where(f.firm(catalog.AsVolume), func(a *attach.Attachment) bool {
-		volume, host := a.Object.In, a.Host.In
-		return volume != nil && host != nil && a.Object.Firm() && zone(volume) != "" && zone(host) != "" &&
-			!strings.EqualFold(zone(volume), zone(host)) &&
-			(a.Fate != attach.Kept || !host.Stays())
+		ofVolume, ofHost := a.Object.Zone(snapshot.After), a.Host.Zone(snapshot.After)
+		differ := ofVolume != "" && ofHost != "" && !strings.EqualFold(ofVolume, ofHost)
+		return differ && a.Object.Firm() && (a.Fate != attach.Kept || !a.Host.In.Stays())
 	})
 	for _, same := range group.By(apart, func(a *attach.Attachment) string { return a.Host.In.Addr.Local() }) {
 		n := len(same)
@@ -100,10 +104,11 @@ func (f *finder) zoneConflicts() {
 			words.Count(n, "volume")+words.Pick(n, " is", " are"), words.Pick(n, "its ", "their ")+hostNoun(same[0])))
 		for i, a := range same {
 			out.between(a.Object.In, a.Host.In)
-			out.hits(a)
+			out.refuses(attach.OtherZone, a)
 			if i < mostNamed {
 				out.Explanation = out.Explanation.Then("{} will be in {}, and its volume {} in {}.",
-					words.Code(identity.Short(a.Host.In)), words.Strong(zone(a.Host.In)), words.Code(identity.Short(a.Object.In)), words.Strong(zone(a.Object.In)))
+					words.Code(identity.Short(a.Host.In)), words.Strong(a.Host.Zone(snapshot.After)),
+					words.Code(identity.Short(a.Object.In)), words.Strong(a.Object.Zone(snapshot.After)))
 			}
 		}
 		out.Objects.Attachments = f.madeLike(same)

@@ -33,7 +33,7 @@ func (f *finder) crowdedSlots() {
 		out := newConflict(fmt.Sprintf("The apply will fail: %s claimed more often than there are %s",
 			words.Count(n, "slot")+words.Pick(n, " is", " are"), words.Plural(2, host)))
 		for i, same := range ofBlock {
-			out.hits(same...)
+			out.refuses(attach.SlotCrowded, same...)
 			for _, a := range same[1:] {
 				out.between(same[0].Via, a.Via)
 				out.Pairs[len(out.Pairs)-1].Basis = links.Resource

@@ -53,7 +53,7 @@ func (f *finder) describeShared(all [][]*attach.Attachment) *Finding {
 		out.Title = "The apply will fail: there are more attachments than " + words.Plural(2, noun)
 	}
 	for i, same := range all {
-		out.hits(same...)
+		out.refuses(attach.ObjectTaken, same...)
 		for _, a := range same[1:] {
 			out.between(same[0].Via, a.Via)
 			if a.Object.In == nil {

@@ -217,16 +217,16 @@ type finder struct {
 	conflicting map[*snapshot.Instance]bool                 // a conflict is about these
 	shrunk      map[*snapshot.Instance]bool                 // a finding says that these would shrink
 	byBlock     map[*snapshot.Block][]*attach.Attachment    // memo of madeBy
-	clashing    map[*attach.Attachment]bool
-	repeated    map[any][]snapshot.Siblings     // memo of alongside
-	volumes     map[*snapshot.Block]*attach.Set // memo of volumesOn
-	modules     [2]map[string]bool              // memo of hasModule
+	repeated    map[any][]snapshot.Siblings                 // memo of alongside
+	volumes     map[*snapshot.Block]*attach.Set             // memo of volumesOn
+	modules     [2]map[string]bool                          // memo of hasModule
 	Result
 }
 
 // Find examines a plan, and returns its findings with the most harmful first. A state has none.
+// It sets the Clash of each attachment that a conflict is about.
 func Find(s *snapshot.Snapshot, l *links.Set, a attach.Set, rekeyed identity.Twins, sources *eval.Result) Result {
-	f := &finder{snap: s, links: l, sources: sources, attachments: a, clashing: map[*attach.Attachment]bool{}}
+	f := &finder{snap: s, links: l, sources: sources, attachments: a}
 	f.explained, f.dragged = map[*snapshot.Instance]bool{}, map[*snapshot.Instance]bool{}
 	f.conflicting, f.shrunk = map[*snapshot.Instance]bool{}, map[*snapshot.Instance]bool{}
 	f.sourceNotes()

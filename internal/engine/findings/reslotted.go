@@ -14,7 +14,8 @@ import (
 
 // reslotted reports objects that stay on their host under another device name or LUN.
 func (f *finder) reslotted() {
-	all := group.Where(slices.Concat(f.withFate(attach.Reslotted)...), func(a *attach.Attachment) bool { return !f.clashing[a.Other] })
+	all := slices.Concat(f.withFate(attach.Reslotted)...)
+	all = group.Where(all, func(a *attach.Attachment) bool { return a.Other.Clash != attach.SlotTaken })
 	// Disks that slide inside their host are a shift, which tells the edit behind them.
 	sliding := map[*snapshot.Instance]bool{}
 	for _, via := range group.Distinct(all, func(a *attach.Attachment) *snapshot.Instance { return a.Via }) {

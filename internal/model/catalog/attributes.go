@@ -10,6 +10,10 @@ import (
 var (
 	zones = []string{"availability_zone", "zone"}
 	slots = []string{"device_name", "device", "lun", "unit_number", "device_index", "slot", "mount_point"}
+
+	documents = []string{
+		"policy", "json", "yaml", "document", "data", "content", "body", "script", "command", "definition", "definitions", "description",
+	}
 )
 
 // ZoneOf returns where an object is, as far as that limits what it can attach to, or "".
@@ -58,6 +62,12 @@ func AttachesOnce(typ string, v *value.Value) bool {
 	default:
 		return slices.Contains([]string{"aws_network_interface", "azurerm_network_interface", "digitalocean_volume", "hcloud_volume"}, typ)
 	}
+}
+
+// IsDocument reports whether an attribute's name says that it holds a text, and not the id of something.
+func IsDocument(name string) bool {
+	said := Words(name)
+	return len(said) > 0 && slices.Contains(documents, said[len(said)-1])
 }
 
 // IsSlot reports whether an attribute of an unlisted attachment names a place on the host.

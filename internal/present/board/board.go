@@ -33,6 +33,21 @@ func (r *Row) Exists(side snapshot.Side) bool {
 	return len(r.Held[side]) > 0 || r.Host.In != nil && r.Host.In.Exists(side)
 }
 
+// Clashes reports whether the cloud will refuse one of the row's attachments.
+func (r *Row) Clashes() bool {
+	return slices.ContainsFunc(r.Held[snapshot.After], func(a *attach.Attachment) bool { return a.Clash != attach.NoClash })
+}
+
+// Has reports whether one of the row's attachments has the given clash.
+func (r *Row) Has(clash attach.Clash) bool {
+	return slices.ContainsFunc(r.Held[snapshot.After], func(a *attach.Attachment) bool { return a.Clash == clash })
+}
+
+// ShowsZones reports whether the zones matter: some volume is in another than its host.
+func (b *Board) ShowsZones() bool {
+	return slices.ContainsFunc(b.Rows, func(r *Row) bool { return r.Has(attach.OtherZone) })
+}
+
 // All groups the attachments by role and kind of host, those with the most
 // harm first. Hosts that exchange an object are on one board.
 func All(s attach.Set) []*Board {
@@ -83,8 +98,12 @@ func All(s attach.Set) []*Board {
 func harmOf(s attach.Set) int {
 	ranks := map[attach.Fate]int{attach.Moved: 5, attach.Destroyed: 4, attach.Untold: 3, attach.Reslotted: 3, attach.Detached: 2,
 		attach.Attached: 1, attach.New: 1}
+	const ofClash = 6
 	worst := 0
 	for _, a := range slices.Concat(s[0], s[1]) {
+		if a.Clash != attach.NoClash {
+			return ofClash
+		}
 		worst = max(worst, ranks[a.Fate])
 	}
 	return worst
@@ -105,7 +124,9 @@ func Of(s attach.Set) *Board {
 				blocks[in.Resource.Block.Address] = true
 				row.Affected = row.Affected || !in.Stays()
 			}
-			b.Role, row.Held[side], row.Affected = a.Role, append(row.Held[side], a), row.Affected || a.Fate != attach.Kept
+			b.Role = a.Role
+			row.Held[side] = append(row.Held[side], a)
+			row.Affected = row.Affected || a.Fate != attach.Kept || a.Clash != attach.NoClash
 		}
 	}
 	b.Hosts = slices.SortedFunc(maps.Keys(blocks), addr.Natural)
@@ -137,25 +158,28 @@ func compareEnds(a, b attach.End) int {
 
 // Slots returns the slots in use on some rows, or nil if they do not make a compact grid.
 func Slots(rows []*Row) []attach.Slot {
-	const mostColumns = 8
+	const mostColumns, mostInCell = 8, 2
 	slots := map[attach.Slot]bool{}
-	fullest := 0
+	fullestRow, fullestCell := 0, 0
 	for _, row := range rows {
 		for _, held := range row.Held {
-			fullest = max(fullest, len(held))
+			fullestRow = max(fullestRow, len(held))
+			inCell := map[attach.Slot]int{}
 			for _, a := range held {
 				slots[a.Slot] = true
+				inCell[a.Slot]++
+				fullestCell = max(fullestCell, inCell[a.Slot])
 			}
 		}
 	}
-	if len(slots) > min(mostColumns, 2*fullest+1) || slots[attach.Slot{}] {
+	if len(slots) > min(mostColumns, 2*fullestRow+1) || fullestCell > mostInCell || slots[attach.Slot{}] {
 		return nil
 	}
 	return slices.SortedFunc(maps.Keys(slots), attach.Slot.Compare)
 }
 
 // Excerpt returns the board with at most limit rows. It keeps the hosts that
-// exchange an object together, and prefers affected hosts.
+// exchange an object together, and prefers hosts with a clash, then other affected ones.
 func (b *Board) Excerpt(limit int) *Board {
 	if len(b.Rows) <= limit {
 		return b
@@ -164,6 +188,11 @@ func (b *Board) Excerpt(limit int) *Board {
 	take := func(e attach.End) {
 		if len(keep) < limit {
 			keep[e.Identity()] = true
+		}
+	}
+	for _, row := range b.Rows {
+		if row.Clashes() && len(keep) < limit/2 { // The other half is for moves.
+			take(row.Host)
 		}
 	}
 	for _, row := range b.Rows {

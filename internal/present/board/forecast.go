@@ -24,7 +24,7 @@ func OfForecast(f *refactor.Forecast) Picture {
 	})
 	blockOf := func(in *snapshot.Instance) string { return in.Resource.Block.Address }
 	if attachments := group.Where(changing, func(in *snapshot.Instance) bool { return catalog.Attaches(in.Addr.Type) }); len(attachments) > 0 {
-		if drawn := OfPatch(f.Analysis, group.Distinct(attachments, blockOf)); drawn.Board != nil {
+		if drawn := ofBlocks(f.Analysis, group.Distinct(attachments, blockOf), withoutNewKeys); drawn.Board != nil {
 			return drawn
 		}
 	}
@@ -34,9 +34,9 @@ func OfForecast(f *refactor.Forecast) Picture {
 	// The instances of a module are told apart by its keys.
 	first := changing[0]
 	if depth := slices.IndexFunc(first.Addr.Module, func(s addr.Step) bool { return !s.Key.IsNone() }); depth >= 0 && first.Addr.Key.IsNone() {
-		return OfPatch(f.Analysis, []string{first.Addr.Module[:depth+1].Call()})
+		return ofBlocks(f.Analysis, []string{first.Addr.Module[:depth+1].Call()}, withoutNewKeys)
 	}
-	return OfPatch(f.Analysis, []string{blockOf(first)})
+	return ofBlocks(f.Analysis, []string{blockOf(first)}, withoutNewKeys)
 }
 
 // OfFixed draws the same change with a patch. Where that cures something, it shows the blocks that the patch changes.
@@ -45,7 +45,7 @@ func OfFixed(today, fixed *refactor.Forecast) Picture {
 		return len(group.Where(f.Findings, func(x *findings.Finding) bool { return x.Kind.IsAccident() }))
 	}
 	if accidents(fixed) < accidents(today) && fixed.Worst() != severity.Danger {
-		return OfPatch(fixed.Analysis, fixed.Fix.Blocks())
+		return ofBlocks(fixed.Analysis, fixed.Fix.Blocks(), withoutNewKeys)
 	}
 	return OfForecast(fixed)
 }

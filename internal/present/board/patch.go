@@ -14,7 +14,12 @@ import (
 
 // OfPatch draws what a plan that is predicted from sources does to some resources or module calls.
 // It is a board if they attach objects to hosts outside them, and otherwise a slide of the first.
-func OfPatch(a *predict.Analysis, blocks []string) Picture {
+func OfPatch(a *predict.Analysis, blocks []string) Picture { return ofBlocks(a, blocks, underNewKeys) }
+
+// addressing chooses the addresses under which a board shows predicted objects.
+type addressing func(*predict.Analysis, attach.Set) attach.Set
+
+func ofBlocks(a *predict.Analysis, blocks []string, addressed addressing) Picture {
 	blockOf := func(in *snapshot.Instance) int {
 		return slices.IndexFunc(blocks, func(block string) bool {
 			return in != nil && strings.HasPrefix(in.Resource.Block.Address+".", block+".")
@@ -24,7 +29,7 @@ func OfPatch(a *predict.Analysis, blocks []string) Picture {
 		return blockOf(x.Via) >= 0 && x.Object.In != nil && blockOf(x.Host.In) < 0
 	})
 	if len(ours[snapshot.After]) > 0 {
-		return Picture{Board: Of(withShortAddresses(a, ours))}
+		return Picture{Board: Of(addressed(a, ours))}
 	}
 	first := slices.IndexFunc(a.Snapshot.Instances, func(in *snapshot.Instance) bool { return blockOf(in) == 0 })
 	if first < 0 {
@@ -33,8 +38,8 @@ func OfPatch(a *predict.Analysis, blocks []string) Picture {
 	lead := a.Snapshot.Instances[first]
 	call, _ := addr.ParseModule(blocks[0]) // It is empty for a resource.
 	shown := group.Where(lead.Resource.Block.Instances(), func(in *snapshot.Instance) bool {
-		isBeside := in.Resource == lead.Resource || len(call) > 0 && in.Addr.Key == lead.Addr.Key && in.Addr.Module.Shared(lead.Addr.Module) >= len(call)-1
-		return in.IsCurrent() && isBeside
+		isInSibling := len(call) > 0 && in.Addr.Key == lead.Addr.Key && in.Addr.Module.Shared(lead.Addr.Module) >= len(call)-1
+		return in.IsCurrent() && (in.Resource == lead.Resource || isInSibling)
 	})
 	return Picture{Slide: slideOfPatch(a, shown, len(call))}
 }
@@ -69,17 +74,4 @@ func slideOfPatch(a *predict.Analysis, instances []*snapshot.Instance, depth int
 		slide.Items[snapshot.After] = append(slide.Items[snapshot.After], item)
 	}
 	return slide
-}
-
-// withShortAddresses leaves out the new keys, which repeat the host and the slot. An existing object has the address that the upload gives it.
-func withShortAddresses(a *predict.Analysis, all attach.Set) attach.Set {
-	short := func(x *attach.Attachment) *attach.Attachment {
-		out, object := *x, *x.Object.In
-		if object.Addr.Key = (addr.Key{}); object.Exists(snapshot.Before) {
-			object.Addr = a.Origin(x.Object.In).Addr
-		}
-		out.Object.In = &object
-		return &out
-	}
-	return attach.Set{group.Map(all[snapshot.Before], short), group.Map(all[snapshot.After], short)}
 }

@@ -33,7 +33,6 @@ func shownScope(s *desired.State) string {
 }
 
 // boardOfPrediction draws the attachments that the analysis found in the predicted plan.
-// Their ends are those of the upload, which is what a page can name and link to.
 func boardOfPrediction(s *desired.State, scope string, predicted *predict.Analysis) *Board {
 	if s.Edits.Add != "" {
 		return nil
@@ -45,21 +44,5 @@ func boardOfPrediction(s *desired.State, scope string, predicted *predict.Analys
 	if len(ours[snapshot.After]) == 0 {
 		return nil
 	}
-	inUpload := func(a *attach.Attachment) *attach.Attachment {
-		out := *a
-		out.Via, out.Object.In, out.Host.In = predicted.Origin(a.Via), predicted.Origin(a.Object.In), predicted.Origin(a.Host.In)
-		if c := predicted.ChangeOf(a.Object.In); c != nil && c.Unsure {
-			out.Fate = attach.Untold
-		}
-		return &out
-	}
-	for _, side := range snapshot.Sides {
-		for i, a := range ours[side] {
-			ours[side][i] = inUpload(a)
-			if a.Other != nil {
-				ours[side][i].Other = inUpload(a.Other)
-			}
-		}
-	}
-	return Of(ours)
+	return Of(underNewKeys(predicted, ours))
 }

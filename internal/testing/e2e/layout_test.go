@@ -6,11 +6,18 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestNoPageIsWiderThanAPhone(t *testing.T) {
-	const width, height = 390, 844
+// cutInPictures is the text of each part of a board or slide that holds more than it shows.
+const cutInPictures = `[...document.querySelectorAll('.board *, .slide ol *')]
+	.filter(e => e.clientWidth > 0 && e.scrollWidth > e.clientWidth + 1 && getComputedStyle(e).overflowX !== 'visible')
+	.map(e => e.innerText)`
+
+func TestEveryPageFitsTheScreenWithItsPicturesWhole(t *testing.T) {
 	onEveryPage(t, func(b *tab, path string) {
-		b.resize(width, height)
 		b.unfold()
-		assert.LessOrEqual(b.t, eval[int](b, "document.documentElement.scrollWidth"), width, path)
+		for _, width := range []int{390, 800, 1280, 1400} {
+			b.resize(int64(width), 900)
+			assert.LessOrEqual(b.t, eval[int](b, "document.documentElement.scrollWidth"), width, path)
+			assert.Empty(b.t, eval[[]string](b, cutInPictures), "%s at %d px", path, width)
+		}
 	})
 }

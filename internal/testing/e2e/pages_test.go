@@ -36,7 +36,14 @@ var pages = map[string]func(b *tab) []string{
 			"/u/example-trap", "/u/example-trap/refactor?var=" + url.QueryEscape(`brokers=["red", "green", "blue", "new"]`),
 		}
 	},
-	"summary":      func(b *tab) []string { return b.tabsOf("ordinary-day/day.plan.json")[:1] },
+	"summary": func(b *tab) []string { return b.tabsOf("ordinary-day/day.plan.json")[:1] },
+	"slides and clashes": func(b *tab) []string {
+		zones := b.upload("device-collision/two-zones.plan.json")
+		return []string{
+			b.upload("blue-green-merge/change.plan.json"), b.upload("subnets-key-swap/change.plan.json"), zones, zones + "/attachments",
+			b.upload("first-deploy-slot-collision/change.plan.json") + "/attachments",
+		}
+	},
 	"every action": func(b *tab) []string { return b.tabsOf("every-action/change.plan.json") },
 	"state":        func(b *tab) []string { return b.tabsOf("azure-disks/before.state.json") },
 	"graph views and an instance": func(b *tab) []string {
