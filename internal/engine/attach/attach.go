@@ -180,6 +180,9 @@ func (a *Attachment) authored(side snapshot.Side) bool {
 	return l == nil || l.Authored() || side == snapshot.After && !a.Via.Stays()
 }
 
+// DiskName returns what to call an inline disk: its name, or else its slot. It is "" if it has neither.
+func (a *Attachment) DiskName() string { return cmp.Or(identity.NameOfBlock(a.Disk), a.Slot.String()) }
+
 // StartsEmpty reports whether the object, if new, is a volume with nothing on it.
 func (a *Attachment) StartsEmpty() bool {
 	values := a.Disk

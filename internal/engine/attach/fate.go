@@ -7,7 +7,6 @@ import (
 	"github.com/keyshift/keyshift/internal/engine/identity"
 	"github.com/keyshift/keyshift/internal/model/catalog"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
-	"github.com/keyshift/keyshift/internal/model/value"
 )
 
 // Fate is what the plan does to an attached object. Its text names it in styles and JSON.
@@ -80,7 +79,7 @@ func (s Set) decideFates(twins identity.Twins) {
 	var left []*Attachment
 	for _, a := range s[snapshot.Before] {
 		switch {
-		case a.Disk != nil && a.Via.Action.Destroys() && a.Disk.Get("delete_on_termination") == value.False:
+		case a.Disk != nil && a.Via.Action.Destroys() && !catalog.GoesWithHost(a.Via.Before, a.Disk):
 			a.Fate = Detached
 		case a.Object.In != nil && a.Object.In.Action.Destroys(), a.Disk != nil && a.Via.Action.Destroys():
 			a.Fate = Destroyed
@@ -111,10 +110,29 @@ func (s Set) decideFates(twins identity.Twins) {
 			a.settle(Untold)
 		case a.blurred || unsure[maker{a.Role, a.Via.Resource}]:
 			a.Fate = Untold
+		case a.Disk != nil && catalog.GoesWithBlock(a.Disk) && isDropped(a):
+			a.Fate = Destroyed
 		default:
 			a.Fate = Detached
 		}
 	}
+}
+
+// isDropped reports whether no block of the host stands for an inline disk after the plan, even under another label.
+func isDropped(a *Attachment) bool {
+	uuid := a.Disk.Get("uuid").Text()
+	for _, block := range catalog.Of(a.Via.Addr.Type).Disks {
+		disks := a.Via.After.Get(block)
+		if disks.IsUnknown() {
+			return false
+		}
+		for _, disk := range disks.Items() {
+			if uuid != "" && disk.Get("uuid").Text() == uuid && !catalog.IsRemovedDisk(disk) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (a *Attachment) settle(fate Fate) { a.Fate, a.Other.Fate = fate, fate }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/keyshift/keyshift/internal/base/group"
-	"github.com/keyshift/keyshift/internal/engine/identity"
 	"github.com/keyshift/keyshift/internal/engine/links"
 	"github.com/keyshift/keyshift/internal/model/catalog"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
@@ -147,7 +146,7 @@ func (r reader) disks(in *snapshot.Instance, side snapshot.Side, block string) [
 		}
 	}
 	for i, disk := range in.Values(side).Get(block).Items() {
-		if linked[i] || disk.Kind() != value.Object {
+		if linked[i] || disk.Kind() != value.Object || catalog.IsRemovedDisk(disk) {
 			continue
 		}
 		a := &Attachment{Via: in, Role: catalog.AsVolume, Host: End{In: in}, Disk: disk}
@@ -156,7 +155,7 @@ func (r reader) disks(in *snapshot.Instance, side snapshot.Side, block string) [
 				a.Slot = slotOf(disk, name)
 			}
 		}
-		a.Object.Text = in.Address + " " + cmp.Or(identity.NameOfBlock(disk), a.Slot.String(), strconv.Itoa(i))
+		a.Object.Text = in.Address + " " + cmp.Or(a.DiskName(), strconv.Itoa(i))
 		out = append(out, a)
 	}
 	return out

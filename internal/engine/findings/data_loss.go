@@ -23,7 +23,7 @@ func (f *finder) dataLoss() {
 		if a.Disk != nil && a.Fate == attach.Destroyed {
 			f.DataLost = append(f.DataLost, a.Via)
 			facts = append(facts, fateOf(a.Via)+"\n"+a.Slot.String())
-			names = append(names, strings.TrimSpace("the disk "+a.Slot.String())+" of "+identity.Called(a.Via, snapshot.Before))
+			names = append(names, strings.TrimSpace("the disk "+a.DiskName())+" of "+identity.Called(a.Via, snapshot.Before))
 			if noun != "volume" {
 				noun = words.Pick(len(lost)+1, "volume", "object")
 			}

@@ -19,7 +19,7 @@ import (
 
 // Edition counts the changes to what an index holds. Raise it when the format changes,
 // or when the analysis corrects an effect: servers then index their uploads again.
-const Edition = 1
+const Edition = 2
 
 // No term and no query holds a control character, so these match nothing.
 const (

@@ -37,7 +37,7 @@ func SectionCount(s summary.Section) string {
 	switch counted := s.Count(); {
 	case told == 0:
 		return ""
-	case s.Key == summary.Losses && destroyed < told:
+	case s.Key == summary.Losses && 0 < destroyed && destroyed < told:
 		return words.Number(destroyed) + ", and " + words.Number(told-destroyed) + " updated for that"
 	case counted == told:
 		return words.Number(counted)

@@ -197,7 +197,8 @@ func sayDone(all []*snapshot.Instance, action snapshot.Action, done string) clau
 // sayRest counts the changes that the headline is not about.
 func (t *teller) sayRest(rest []*snapshot.Instance, sections []Section) words.Text {
 	if len(rest) == 0 {
-		if t.Summary.Destroy == 0 && t.Summary.Add+t.Summary.Change > 0 && !t.IsIncomplete() && t.Summary.Unknown == 0 {
+		losesNothing := t.Summary.Destroy == 0 && len(t.DataLost) == 0
+		if losesNothing && t.Summary.Add+t.Summary.Change > 0 && !t.IsIncomplete() && t.Summary.Unknown == 0 {
 			return words.Say("Nothing is destroyed.")
 		}
 		return nil

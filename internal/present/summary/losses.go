@@ -110,6 +110,7 @@ func (t *teller) losses() Section {
 		section.About, section.ID = n.Title+".", n.ID
 	}
 	section.Lines = group.Map(group.By(t.stories(), t.alike), t.lossLine)
+	section.Lines = append(section.Lines, t.droppedDisks()...)
 	weight := func(l *Line) []int {
 		lost := group.Where(l.Instances, func(in *snapshot.Instance) bool { return t.losesData[in] })
 		things := group.Where(l.Instances, func(in *snapshot.Instance) bool { return !catalog.Attaches(typeOf(in)) })
