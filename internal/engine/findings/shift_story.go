@@ -23,6 +23,7 @@ type story struct {
 	data               bool
 	content            catalog.Content // of the objects that are built again
 	destroyed, rebuilt []string        // their object goes for good, or is made anew elsewhere
+	forgotten          []string        // their object leaves the state, and is made anew elsewhere
 	renamed            [][2]string     // the old and the new name of an object that stays
 	bereft             []string        // their data is destroyed, be it on another resource
 	outage             outage
@@ -52,7 +53,10 @@ func storyOf(s *shift.Shift) story {
 			if e.To != nil && e.To.Action.Creates() {
 				st.fresh = append(st.fresh, e.Name)
 			}
-		case e.To == nil || !e.From.Action.Destroys():
+		case e.To == nil:
+		case e.From.Action.Forgets():
+			st.forgotten = append(st.forgotten, e.Name)
+		case !e.From.Action.Destroys():
 		case e.To.Action.Creates():
 			st.rebuilt = append(st.rebuilt, e.Name)
 		default:
@@ -95,6 +99,8 @@ func (st story) title(s *shift.Shift, e shift.Edit) string {
 		return doing + " " + st.outage.headline
 	case isWordy && !st.data && len(st.rebuilt) > 0:
 		return fmt.Sprintf("%s rebuilds %s", doing, words.Count(len(st.rebuilt), "other "+st.noun))
+	case len(st.forgotten) > 0 && len(st.destroyed)+len(st.rebuilt) == 0:
+		return fmt.Sprintf("%s drops %s from the state", doing, words.List(st.forgotten, 1))
 	case len(s.Paths) > 1 && !st.data:
 		return fmt.Sprintf("%s rewrites %s", doing, words.Count(len(st.renamed), st.noun))
 	case len(st.destroyed) > 0:
@@ -122,6 +128,8 @@ func (st story) threat(s *shift.Shift) string {
 		return "rebuild " + words.Count(len(st.rebuilt), "other "+st.noun)
 	case rebuilt > 0:
 		return "destroy " + words.Count(rebuilt, st.noun) + " that should stay"
+	case len(st.forgotten) > 0:
+		return "drop " + words.Count(len(st.forgotten), "other "+st.noun) + " from the state"
 	default:
 		return fmt.Sprintf("put the wrong %s on %s", valueNoun(s), words.Count(len(s.Stricken()), st.noun))
 	}
@@ -219,6 +227,10 @@ func (st story) tell(tool string, s *shift.Shift, e shift.Edit) words.Text {
 		}
 		patterns, args = append(patterns, pattern), append(args, st.whose(strong(st.rebuilt), n), words.Pick(n, "it", "them"),
 			words.Pick(n, "another slot", "other slots"))
+	}
+	if n := len(st.forgotten); n > 0 {
+		patterns = append(patterns, "forgets {}, which {} on unmanaged")
+		args = append(args, st.whose(strong(st.forgotten), n), words.Pick(n, "lives", "live"))
 	}
 	if n := len(st.renamed); n > 0 {
 		what := words.Few(n, st.noun)

@@ -24,6 +24,16 @@ func TestShifts(t *testing.T) {
 			build: listed(servers, "ash birch", "birch ash", inPlace, tagged), want: one("shift warning: Reordering the list puts the wrong name on 2 nodes"),
 			says: []string{"You changed only the order of the list. Terraform renames two nodes."},
 		},
+		"reordered, and forgotten in the place of destroyed": {
+			build: func(p *testkit.Plan) {
+				for i, names := range [][2]string{{"ash", "birch"}, {"birch", "ash"}} {
+					address := fmt.Sprintf(servers, i)
+					p.Change(address, existing(address, attrs{"name": names[0]}), attrs{"name": names[1]}, "create", "forget")
+				}
+			},
+			want: one("shift warning: Reordering the list drops ash and birch from the state"),
+			says: []string{"Terraform forgets the nodes for ash and birch, which live on unmanaged."},
+		},
 		"several edits at once": {
 			build: listed(servers, "ash birch cedar dune elm", "birch dune cedar fir elm gum", replaced, named), want: one("shift danger: Editing the list rebuilds birch and dune"),
 			says: []string{"You removed ash, inserted fir and gum, and changed the order."},
