@@ -1,28 +1,32 @@
 package views
 
 import (
+	"slices"
+
 	"github.com/keyshift/keyshift/internal/present/board"
 	"github.com/keyshift/keyshift/internal/present/render"
 )
 
-type outcomePicture struct {
+type pictureTab struct {
 	board.Picture
 	title   string
 	isShown bool // when the page opens
 }
 
-// picturesOf draws the outcomes that have a picture. The recommended one is shown, or else the last.
-func picturesOf(all []render.TitledOutcome, draw func(render.TitledOutcome) board.Picture) []outcomePicture {
-	var pictures []outcomePicture
-	someIsShown := false
-	for _, o := range all {
-		if drawn := draw(o); drawn != (board.Picture{}) {
-			pictures = append(pictures, outcomePicture{drawn, o.Title, o.Recommended})
-			someIsShown = someIsShown || o.Recommended
+// tabsFor returns a tab for each outcome that has a picture, or nil if none is a board.
+// The recommended one is shown, or else the last.
+func tabsFor(all []render.TitledOutcome, pictures []board.Picture) []pictureTab {
+	if !slices.ContainsFunc(pictures, func(p board.Picture) bool { return p.Board != nil }) {
+		return nil
+	}
+	var tabs []pictureTab
+	for i, o := range all {
+		if pictures[i] != (board.Picture{}) {
+			tabs = append(tabs, pictureTab{pictures[i], o.Title, o.Recommended})
 		}
 	}
-	if !someIsShown && len(pictures) > 0 {
-		pictures[len(pictures)-1].isShown = true
+	if !slices.ContainsFunc(tabs, func(tab pictureTab) bool { return tab.isShown }) {
+		tabs[len(tabs)-1].isShown = true
 	}
-	return pictures
+	return tabs
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/keyshift/keyshift/internal/base/words"
@@ -25,7 +26,7 @@ func FixOutcomes(f *refactor.Fix) []TitledOutcome {
 	case f.WithoutMoves != nil && f.ByScript != nil:
 		out = append(out, TitledOutcome{f.WithoutMoves, "The same without the script", false})
 	case f.WithoutMoves != nil:
-		out = append(out, TitledOutcome{f.WithoutMoves, "The same without the moved blocks", false})
+		out = append(out, TitledOutcome{f.WithoutMoves, "The same without moved blocks", false})
 	}
 	return out
 }
@@ -163,4 +164,9 @@ const FixOffer = "Fix the code"
 func LeadsToFix(a *analysis.Analysis, f *findings.Finding) bool {
 	mayBeCured := f.Kind.IsPositional() && len(f.Refactor) > 0 || len(f.Twins) > 0
 	return mayBeCured && a.Sources != nil && !a.Sources.AreOthers() && (f.Trial == nil || f.Trial.Route != findings.Reorder)
+}
+
+// wantsFix reports whether some finding that is not accepted leads to the fix.
+func wantsFix(a *analysis.Analysis) bool {
+	return slices.ContainsFunc(a.Findings, func(f *findings.Finding) bool { return f.Accepted == nil && LeadsToFix(a, f) })
 }

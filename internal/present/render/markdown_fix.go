@@ -1,20 +1,17 @@
 package render
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/base/words"
-	"github.com/keyshift/keyshift/internal/engine/findings"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
 	"github.com/keyshift/keyshift/internal/refactor"
 )
 
 // fix writes the patch, folded, if it cures something that is not accepted. A patch is shown whole or not at all.
 func (c *comment) fix(e Entry) {
-	isWanted := func(f *findings.Finding) bool { return f.Accepted == nil && LeadsToFix(e.Analysis, f) }
-	if e.Fix == nil || !slices.ContainsFunc(e.Analysis.Findings, isWanted) {
+	if e.Fix == nil || !wantsFix(e.Analysis) {
 		return
 	}
 	f := e.Fix()

@@ -91,6 +91,10 @@ func Text(a *analysis.Analysis) string {
 	for _, f := range a.Findings {
 		out.finding(f, s.Sources)
 	}
+	if wantsFix(a) {
+		out.add("")
+		out.add("For a patch to your own files, run `keyshift fix` on this plan.")
+	}
 	out.notes(story.Warnings)
 	for _, section := range story.Sections {
 		out.section(section)
