@@ -89,6 +89,8 @@ func unlessMissing(err error) error {
 	return err
 }
 
+var errWrongToken = fault.New(fault.Unauthorized, "This token is wrong or revoked. Make another with `keyshift token create NAME`.")
+
 // need is what a route asks of its caller.
 type need uint8
 
@@ -112,7 +114,7 @@ func (s *Server) require(n need) func(http.Handler) http.Handler {
 			case c.role == uploader:
 				return fault.New(fault.Forbidden, "This token can only upload. Use one made without `--upload-only`, or sign in.")
 			case c.refused:
-				return s.failedSignIn(r, fault.New(fault.Unauthorized, "This token is wrong or revoked. Make another with `keyshift token create NAME`."))
+				return s.failedSignIn(r, errWrongToken)
 			default:
 				return s.askToSignIn(w, r)
 			}
@@ -137,7 +139,8 @@ func (s *Server) ownHost(next http.Handler) http.Handler {
 		host := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
 		local := host == "localhost" || net.ParseIP(host).IsLoopback()
 		if !s.options.NeedsSignIn() && (!local || r.Header.Get("X-Forwarded-For")+r.Header.Get("Forwarded") != "") {
-			return fault.New(fault.Forbidden, "This server has no sign-in, so it answers only as localhost. To serve others, start it with `--base-url`.")
+			return fault.New(fault.Forbidden,
+				"This server has no sign-in, so it answers only as localhost. To serve others, start it with `--base-url`.")
 		}
 		next.ServeHTTP(w, r)
 		return nil

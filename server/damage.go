@@ -7,7 +7,8 @@ import (
 	"github.com/keyshift/keyshift/store"
 )
 
-var errDamaged = fault.New(fault.Internal, "This upload is damaged in the server's database, and the server's log names its row. Upload the file again, or restore a backup.")
+var errDamaged = fault.New(fault.Internal, "This upload is damaged in the server's database, and the server's log names its row. "+
+	"Upload the file again, or restore a backup.")
 
 // damaged logs why an upload cannot be read, and returns what to tell its reader.
 // It names the row and not the id, which is the key to the upload.

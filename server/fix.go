@@ -72,7 +72,8 @@ func (s *Server) fixOf(r *http.Request, u views.Upload) (*refactor.Fix, error) {
 	}
 	if err == nil && len(unchecked) > 0 && !f.IsEmpty() {
 		const mostNamed = 5
-		f.Warnings = append(f.Warnings, words.Say("The patch was not checked against {}, of the same set. That takes each one's own sources, and at most {} members.",
+		f.Warnings = append(f.Warnings, words.Say("The patch was not checked against {}, of the same set. "+
+			"That takes each one's own sources, and at most {} members.",
 			words.Each(words.Strong, unchecked, mostNamed), mostWorkspaces))
 	}
 	return f, err

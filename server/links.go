@@ -10,7 +10,8 @@ import (
 )
 
 func uploadLinks(w http.ResponseWriter, r *http.Request, u views.Upload) error {
-	side, valid := map[string]snapshot.Side{"": snapshot.After, "after": snapshot.After, "before": snapshot.Before}[r.URL.Query().Get("side")]
+	sides := map[string]snapshot.Side{"": snapshot.After, "after": snapshot.After, "before": snapshot.Before}
+	side, valid := sides[r.URL.Query().Get("side")]
 	if !valid {
 		return fault.New(fault.Invalid, "`side` must be before or after.")
 	}

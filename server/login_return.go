@@ -10,7 +10,8 @@ import (
 )
 
 var (
-	errNeedsToken   = fault.New(fault.Unauthorized, "This needs a sign-in or a token. Make one with `keyshift token create NAME`, and send it as `Authorization: Bearer TOKEN`.")
+	errNeedsToken = fault.New(fault.Unauthorized, "This needs a sign-in or a token. "+
+		"Make one with `keyshift token create NAME`, and send it as `Authorization: Bearer TOKEN`.")
 	errSessionEnded = fault.New(fault.Unauthorized, "Your session has ended. Sign in again.")
 )
 
@@ -29,11 +30,13 @@ func (s *Server) askToSignIn(w http.ResponseWriter, r *http.Request) error {
 		return nil
 	case expired:
 		return s.loginProblem(w, r, pageBehind(r), &fault.Error{
-			Code: fault.Unauthorized, Message: "Your session has ended, so nothing was done. Signing in takes you back, where you can try once more.",
+			Code:    fault.Unauthorized,
+			Message: "Your session has ended, so nothing was done. Signing in takes you back, where you can try once more.",
 		})
 	case showsPages:
 		return s.loginProblem(w, r, pageBehind(r), &fault.Error{
-			Code: fault.Unauthorized, Message: "You are not signed in, so nothing was done. Signing in takes you back, where you can try once more.",
+			Code:    fault.Unauthorized,
+			Message: "You are not signed in, so nothing was done. Signing in takes you back, where you can try once more.",
 		})
 	default:
 		return errNeedsToken

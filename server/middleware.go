@@ -34,7 +34,8 @@ func (s *Server) withSite(next http.Handler) http.Handler {
 
 func (s *Server) site(r *http.Request) views.Site {
 	// Browsers send Sec-Fetch-Site only to secure origins.
-	return views.Site{Prefix: s.prefix, Now: s.store.Now(), Insecure: s.options.NeedsSignIn() && r.Header.Get("Sec-Fetch-Site") == "" && strings.HasPrefix(s.absolute(r, ""), "http:")}
+	isPlainHTTP := r.Header.Get("Sec-Fetch-Site") == "" && strings.HasPrefix(s.absolute(r, ""), "http:")
+	return views.Site{Prefix: s.prefix, Now: s.store.Now(), Insecure: s.options.NeedsSignIn() && isPlainHTTP}
 }
 
 // recovered turns a panic into an ordinary failure.

@@ -25,12 +25,15 @@ func newMetrics(c *cache) *metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	add := promauto.With(registry)
-	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "keyshift_cache_bytes", Help: "Estimated memory of the uploads that are open."}, func() float64 { return float64(c.size()) })
+	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "keyshift_cache_bytes", Help: "Estimated memory of the uploads that are open."},
+		func() float64 { return float64(c.size()) })
 	return &metrics{
-		handler:  promhttp.HandlerFor(registry, promhttp.HandlerOpts{DisableCompression: true}),
-		requests: add.NewCounterVec(prometheus.CounterOpts{Name: "keyshift_requests_total", Help: "Requests answered."}, []string{"route", "status"}),
-		seconds:  add.NewHistogramVec(prometheus.HistogramOpts{Name: "keyshift_request_seconds", Help: "Time to answer."}, []string{"route"}),
-		uploads:  add.NewCounterVec(prometheus.CounterOpts{Name: "keyshift_uploads_total", Help: "Uploads stored."}, []string{"kind"}),
+		handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{DisableCompression: true}),
+		requests: add.NewCounterVec(prometheus.CounterOpts{Name: "keyshift_requests_total", Help: "Requests answered."},
+			[]string{"route", "status"}),
+		seconds: add.NewHistogramVec(prometheus.HistogramOpts{Name: "keyshift_request_seconds", Help: "Time to answer."},
+			[]string{"route"}),
+		uploads: add.NewCounterVec(prometheus.CounterOpts{Name: "keyshift_uploads_total", Help: "Uploads stored."}, []string{"kind"}),
 	}
 }
 
@@ -43,7 +46,8 @@ func (s *Server) observed(next http.Handler) http.Handler {
 		s.metrics.requests.WithLabelValues(route, strconv.Itoa(recorder.Status())).Inc()
 		s.metrics.seconds.WithLabelValues(route).Observe(took.Seconds())
 		if route != "/healthz" && route != "/metrics" && route != "/static/{version}/*" {
-			s.options.Log.InfoContext(r.Context(), "request", "method", r.Method, "route", route, "status", recorder.Status(), "ms", took.Milliseconds())
+			s.options.Log.InfoContext(r.Context(), "request",
+				"method", r.Method, "route", route, "status", recorder.Status(), "ms", took.Milliseconds())
 		}
 	})
 }

@@ -100,7 +100,8 @@ func (s *Server) loginFinish(w http.ResponseWriter, r *http.Request) error {
 		return s.refuse(w, r, next, refused.afterUserInfo(err), back.secrets(granted))
 	}
 	if err != nil {
-		s.options.Log.WarnContext(ctx, "UserInfo failed, so a user is named by subject", "error", forLog(err.Error(), back.secrets(granted)...))
+		s.options.Log.WarnContext(ctx, "UserInfo failed, so a user is named by subject",
+			"error", forLog(err.Error(), back.secrets(granted)...))
 	}
 	return s.signIn(w, r, cmp.Or(who.email, who.subject), 0, next)
 }

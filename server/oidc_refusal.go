@@ -16,10 +16,13 @@ import (
 // What a user reads. None quotes the provider, since anyone can write a link to the callback.
 var (
 	errIncomplete      = fault.New(fault.Unauthorized, "The sign-in did not complete, or took too long. Start it again.")
-	errProviderRefused = fault.New(fault.Unauthorized, "The identity provider refused the sign-in. Start it again, or ask whoever runs this server: its log says why.")
-	errProviderDown    = fault.New(fault.Busy, "The identity provider did not say who you are. Try again, or sign in with a token.")
-	errNotAllowed      = fault.New(fault.Forbidden, "Your account is in none of the allowed domains or groups, or its address is not verified. Ask whoever runs this server: its log says which.")
-	errPrivateAccount  = fault.New(fault.Forbidden, "This is a private Google account. Sign in with the one that your organization manages.")
+	errProviderRefused = fault.New(fault.Unauthorized, "The identity provider refused the sign-in. "+
+		"Start it again, or ask whoever runs this server: its log says why.")
+	errProviderDown = fault.New(fault.Busy, "The identity provider did not say who you are. Try again, or sign in with a token.")
+	errNotAllowed   = fault.New(fault.Forbidden, "Your account is in none of the allowed domains or groups, "+
+		"or its address is not verified. Ask whoever runs this server: its log says which.")
+	errPrivateAccount = fault.New(fault.Forbidden, "This is a private Google account. "+
+		"Sign in with the one that your organization manages.")
 )
 
 // refusal is why a single sign-on failed.

@@ -21,7 +21,8 @@ func (o *OIDC) judge(who account) *refusal {
 		refused = refused.with("domain_rule", string(byDomain)).with("hd", who.hostedDomain)
 	}
 	if len(o.Groups) > 0 {
-		refused = refused.with("group_rule", string(byGroup)).with("groups_claim", o.groupsClaim()).with("groups", strings.Join(who.groups, ","))
+		refused = refused.with("group_rule", string(byGroup))
+		refused = refused.with("groups_claim", o.groupsClaim()).with("groups", strings.Join(who.groups, ","))
 	}
 	return refused
 }
@@ -37,9 +38,10 @@ const (
 	privateGoogleAccount obstacle = "the ID token has no hd, so this is a private Google account"
 	otherHostedDomain    obstacle = "hd is none of --oidc-domains; add it if that organization is yours"
 
-	groupOverage obstacle = "group overage: Entra sends no groups for a user with over 200; have it send only the groups assigned to the application"
-	noGroups     obstacle = "the provider sent no such claim; check --oidc-groups-claim and --oidc-scopes"
-	otherGroups  obstacle = "the user is in none of --oidc-groups"
+	groupOverage obstacle = "group overage: Entra sends no groups for a user with over 200; " +
+		"have it send only the groups assigned to the application"
+	noGroups    obstacle = "the provider sent no such claim; check --oidc-groups-claim and --oidc-scopes"
+	otherGroups obstacle = "the user is in none of --oidc-groups"
 )
 
 func (o *OIDC) domainObstacle(who account) obstacle {

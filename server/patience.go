@@ -20,7 +20,8 @@ type watchedBody struct {
 }
 
 func (s *Server) impatient(w http.ResponseWriter, r *http.Request) *watchedBody {
-	return &watchedBody{ReadCloser: r.Body, control: http.NewResponseController(w), patience: s.options.Patience, credit: s.options.Patience}
+	patience := s.options.Patience
+	return &watchedBody{ReadCloser: r.Body, control: http.NewResponseController(w), patience: patience, credit: patience}
 }
 
 var errStalled = fault.New(fault.Stalled, "The upload stalled, and nothing was stored. Check the connection, and send it again.")

@@ -84,15 +84,18 @@ func (s *Server) explain(r *http.Request, err error) *fault.Error {
 		return problem
 	}
 	if errors.Is(err, store.ErrNotFound) {
-		return &fault.Error{Code: fault.NotFound, Message: "No upload has this link. It may have been deleted, or the link may be cut short: ask for it again, or upload the file anew."}
+		return &fault.Error{Code: fault.NotFound, Message: "No upload has this link. " +
+			"It may have been deleted, or the link may be cut short: ask for it again, or upload the file anew."}
 	}
 	if !errors.Is(err, context.Canceled) {
 		s.options.Log.ErrorContext(r.Context(), "request failed", "route", routeOf(r), "error", err)
 	}
 	if store.CannotWrite(err) {
-		return &fault.Error{Code: fault.CannotStore, Message: "The server's disk is full or cannot be written, so nothing was stored. Free some space or mend the folder's permissions, and try again."}
+		return &fault.Error{Code: fault.CannotStore, Message: "The server's disk is full or cannot be written, so nothing was stored. " +
+			"Free some space or mend the folder's permissions, and try again."}
 	}
-	return &fault.Error{Code: fault.Internal, Message: "Something went wrong on the server, and its log says what. Nothing was changed; try again."}
+	return &fault.Error{Code: fault.Internal, Message: "Something went wrong on the server, and its log says what. " +
+		"Nothing was changed; try again."}
 }
 
 func wantsJSON(r *http.Request) bool {

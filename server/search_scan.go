@@ -56,7 +56,8 @@ func (s *Server) scan(ctx context.Context, c scan) (scanned, error) {
 	var terms []byte
 	var last string
 	budget := s.searchBudget
-	err := s.store.ScanIndexes(ctx, store.IndexScan{Edition: s.edition(), Project: c.project, Before: c.before}, func(u store.Indexed) bool {
+	which := store.IndexScan{Edition: s.edition(), Project: c.project, Before: c.before}
+	err := s.store.ScanIndexes(ctx, which, func(u store.Indexed) bool {
 		if budget <= 0 {
 			found.next, found.stopped = last, true
 			return false

@@ -28,7 +28,8 @@ func whatIfReport(w http.ResponseWriter, r *http.Request, u views.Upload) error 
 	return writeJSON(w, http.StatusOK, f.Report(u.ID))
 }
 
-// variablesIn returns the NAME=VALUE of a request. One that is not escaped must not be passed over, or the answer would be for another change.
+// variablesIn returns the NAME=VALUE of a request.
+// One that is not escaped must not be passed over, or the answer would be for another change.
 func variablesIn(r *http.Request) ([]string, error) {
 	q, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {

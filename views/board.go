@@ -93,7 +93,8 @@ func inferenceNote(rows []*board.Row) words.Text {
 		return nil
 	}
 	rules := group.Map(group.Distinct(inferred, func(l *links.Link) links.Rule { return l.Why.Rule }), findings.SayRule)
-	note := words.Say("≈ The host of {} has no id yet, and is inferred by {}.", words.Count(len(inferred), "attachment"), words.Each(words.Strong, rules, 3))
+	note := words.Say("≈ The host of {} has no id yet, and is inferred by {}.",
+		words.Count(len(inferred), "attachment"), words.Each(words.Strong, rules, 3))
 	if !group.All(inferred, (*links.Link).Firm) {
 		note = note.Then("Where no pair is known, that rests on equal keys alone.")
 	}

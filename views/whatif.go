@@ -49,7 +49,8 @@ func (v WhatIfView) controls() (shown, folded []controls.Control) {
 		first = group.First(v.Inputs.OtherVariables(), controlsInSight)
 	}
 	inSight := group.Unique(slices.Concat(first, group.Map(v.Change, func(s whatif.Setting) *whatif.Input { return s.Input })))
-	rest := group.Where(slices.Concat(deciding, v.Inputs.OtherVariables()), func(in *whatif.Input) bool { return !slices.Contains(inSight, in) })
+	all := slices.Concat(deciding, v.Inputs.OtherVariables())
+	rest := group.Where(all, func(in *whatif.Input) bool { return !slices.Contains(inSight, in) })
 	of := func(in *whatif.Input) controls.Control { return controls.Of(in, v.Change) }
 	return group.Map(inSight, of), group.Map(group.First(rest, mostControls), of)
 }

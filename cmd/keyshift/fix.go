@@ -120,7 +120,8 @@ func (cmd *fixCommand) write(f *refactor.Fix) error {
 	}
 	if !isSavedPlan(cmd.File) && !isSavedPlan(cmd.Source) && len(own.Sources.Differences) > 0 {
 		d := own.Sources.Differences[0]
-		return fmt.Errorf("%s may have changed since the plan. %s Pass the saved plan, which holds the files as they were planned", d.At, findings.SayDifference(d, own.Snapshot.Kind))
+		return fmt.Errorf("%s may have changed since the plan. %s Pass the saved plan, which holds the files as they were planned",
+			d.At, findings.SayDifference(d, own.Snapshot.Kind))
 	}
 	folder, err := os.OpenRoot(cmd.folder())
 	if err != nil {

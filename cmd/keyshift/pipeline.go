@@ -123,7 +123,8 @@ func gitLabCI(env environment) pipeline {
 			Number:  numberIn(env("CI_MERGE_REQUEST_IID")),
 			Token:   env("GITLAB_TOKEN"),
 		},
-		tokenAdvice: "a job's own token cannot comment, so set GITLAB_TOKEN to one with the `api` scope, as a variable that is not protected",
+		tokenAdvice: "a job's own token cannot comment, " +
+			"so set GITLAB_TOKEN to one with the `api` scope, as a variable that is not protected",
 	}
 	if home := cmp.Or(env("CI_MERGE_REQUEST_PROJECT_URL"), env("CI_PROJECT_URL")); p.review.Number != 0 && home != "" {
 		p.reviewURL = home + "/-/merge_requests/" + strconv.Itoa(p.review.Number)

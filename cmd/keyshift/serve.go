@@ -70,8 +70,14 @@ func webURL(flag, text string) (*url.URL, error) {
 
 func (cmd *serveCommand) options(c *console) (o server.Options, err error) {
 	o = server.Options{
-		Private: cmd.Private, StrictSecrets: cmd.StrictSecrets, MaxSize: int64(cmd.MaxSize), CacheSize: int64(cmd.CacheSize), LargeUploads: int(cmd.LargeUploads),
-		UploadRate: int(cmd.UploadRate), Patience: time.Duration(cmd.Patience), Log: slog.New(slog.NewTextHandler(c.err, nil)),
+		Private:       cmd.Private,
+		StrictSecrets: cmd.StrictSecrets,
+		MaxSize:       int64(cmd.MaxSize),
+		CacheSize:     int64(cmd.CacheSize),
+		LargeUploads:  int(cmd.LargeUploads),
+		UploadRate:    int(cmd.UploadRate),
+		Patience:      time.Duration(cmd.Patience),
+		Log:           slog.New(slog.NewTextHandler(c.err, nil)),
 	}
 	if cmd.LogFormat == "json" {
 		o.Log = slog.New(slog.NewJSONHandler(c.err, nil))

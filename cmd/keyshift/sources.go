@@ -100,7 +100,9 @@ func showPlan(ctx context.Context, path string) ([]byte, error) {
 	}
 	const instead = "or write its JSON where it was made, and pass that with --source"
 	if len(failures) == 0 {
-		return nil, fmt.Errorf("%s is a saved plan, and %s is not installed to read it; set TF to the program, %s", path, strings.Join(programs, " or "), instead)
+		return nil, fmt.Errorf("%s is a saved plan, and %s is not installed to read it; set TF to the program, %s",
+			path, strings.Join(programs, " or "), instead)
 	}
-	return nil, fmt.Errorf("%s could not be read; keep it in the folder where it was planned, with `init` done there, %s\n%s", path, instead, strings.Join(failures, "\n"))
+	return nil, fmt.Errorf("%s could not be read; keep it in the folder where it was planned, with `init` done there, %s\n%s",
+		path, instead, strings.Join(failures, "\n"))
 }

@@ -74,7 +74,8 @@ func (r reader) linkingAttributes(instances []*snapshot.Instance) []*linkingAttr
 					if catalog.IsContainer(l.Block().Type) {
 						continue
 					}
-					i, ends = len(ends), append(ends, &linkingAttribute{path: l.Path, block: l.Block(), targets: map[*snapshot.Instance]bool{}})
+					i = len(ends)
+					ends = append(ends, &linkingAttribute{path: l.Path, block: l.Block(), targets: map[*snapshot.Instance]bool{}})
 				}
 				if e := ends[i]; l.To != nil && slices.Equal(e.path, l.Path) {
 					e.targets[l.To] = true

@@ -41,8 +41,8 @@ func (r reader) listed(in *snapshot.Instance, side snapshot.Side) []*Attachment 
 			if e.Link == nil && !isConfigured(in, e.path) {
 				continue
 			}
-			a := &Attachment{Via: in, Role: j.Role, Object: e.End, Host: self, Slot: slotOf(in.Values(side).At(e.path[:len(e.path)-1]), j.Slot)}
-			a.blurred = blurred
+			enclosing := in.Values(side).At(e.path[:len(e.path)-1])
+			a := &Attachment{Via: in, Role: j.Role, Object: e.End, Host: self, Slot: slotOf(enclosing, j.Slot), blurred: blurred}
 			if len(j.Object) == 0 {
 				a.Object, a.Host = self, e.End
 			}

@@ -23,7 +23,8 @@ func OfForecast(f *refactor.Forecast) Picture {
 		return in.Managed() && in.Action != snapshot.NoOp && f.ChangeOf(in) != nil && (!in.Addr.Key.IsNone() || len(in.Addr.Module) > 0)
 	})
 	blockOf := func(in *snapshot.Instance) string { return in.Resource.Block.Address }
-	if attachments := group.Where(changing, func(in *snapshot.Instance) bool { return catalog.Attaches(in.Addr.Type) }); len(attachments) > 0 {
+	attachments := group.Where(changing, func(in *snapshot.Instance) bool { return catalog.Attaches(in.Addr.Type) })
+	if len(attachments) > 0 {
 		if drawn := ofBlocks(f.Analysis, group.Distinct(attachments, blockOf), withoutNewKeys); drawn.Board != nil {
 			return drawn
 		}
@@ -33,7 +34,8 @@ func OfForecast(f *refactor.Forecast) Picture {
 	}
 	// The instances of a module are told apart by its keys.
 	first := changing[0]
-	if depth := slices.IndexFunc(first.Addr.Module, func(s addr.Step) bool { return !s.Key.IsNone() }); depth >= 0 && first.Addr.Key.IsNone() {
+	depth := slices.IndexFunc(first.Addr.Module, func(s addr.Step) bool { return !s.Key.IsNone() })
+	if depth >= 0 && first.Addr.Key.IsNone() {
 		return ofBlocks(f.Analysis, []string{first.Addr.Module[:depth+1].Call()}, withoutNewKeys)
 	}
 	return ofBlocks(f.Analysis, []string{blockOf(first)}, withoutNewKeys)

@@ -119,7 +119,8 @@ func PatchOfRefactor(f *refactor.Fix) string {
 	return out.String()
 }
 
-const checkOtherWorkspaces = "If other workspaces use this code, check it against their plans with --also. The moved blocks fit only this one."
+const checkOtherWorkspaces = "If other workspaces use this code, check it against their plans with --also. " +
+	"The moved blocks fit only this one."
 
 func nextSteps(f *refactor.Fix, isWritten bool) []string {
 	steps := []string{"Apply it: run this again with --write, or pipe --format patch into `patch -p1`."}
@@ -138,7 +139,8 @@ func nextSteps(f *refactor.Fix, isWritten bool) []string {
 		steps = append(steps, checkOtherWorkspaces)
 	}
 	program := f.Workspaces[0].Snapshot.Program()
-	return append(steps, "Run `"+program+" plan`. Apply only if it says "+Counts(snapshot.Plan, snapshot.Summary{Counts: f.Outcomes[0].Counts})+".")
+	predicted := Counts(snapshot.Plan, snapshot.Summary{Counts: f.Outcomes[0].Counts})
+	return append(steps, "Run `"+program+" plan`. Apply only if it says "+predicted+".")
 }
 
 // PatchNotes returns what goes to standard error beside a bare patch.

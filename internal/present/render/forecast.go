@@ -34,7 +34,8 @@ func ForecastCounts(f *refactor.Forecast) string {
 	return Counts(snapshot.Plan, f.Summary)
 }
 
-// Grade sums a predicted plan up in a word or two. Only a certain plan that leaves every existing object alone is called safe, with no level.
+// Grade sums a predicted plan up in a word or two.
+// Only a certain plan that leaves every existing object alone is called safe, with no level.
 func Grade(f *refactor.Forecast) (severity.Level, string) {
 	switch {
 	case slices.ContainsFunc(f.Findings, func(x *findings.Finding) bool { return x.Kind == findings.Conflict }):
@@ -114,7 +115,8 @@ func saySettings(change whatif.Change, style func(string) string) string {
 	if len(change) == 0 {
 		return "nothing changes"
 	}
-	return strings.Join(group.Map(change, func(s whatif.Setting) string { return style(s.Input.Name + " = " + words.Clip(s.Value, longestValue)) }), " and ")
+	spell := func(s whatif.Setting) string { return style(s.Input.Name + " = " + words.Clip(s.Value, longestValue)) }
+	return strings.Join(group.Map(change, spell), " and ")
 }
 
 func asItIs(text string) string { return text }

@@ -30,7 +30,8 @@ func HazardsText(h refactor.Hazards) string {
 			out.add("  To see it:     keyshift whatif PLAN%s", see)
 			out.add("  To prevent it: keyshift fix PLAN%s", options("--for", hazard.Flags()))
 		} else {
-			out.add("  That is a later edit to %s, not this one. --format json has the value for `keyshift whatif --var` and `keyshift fix --for`.", hazard.Variable)
+			out.add("  That is a later edit to %s, not this one. "+
+				"--format json has the value for `keyshift whatif --var` and `keyshift fix --for`.", hazard.Variable)
 		}
 	}
 	if untried := Untried(h); untried != "" {

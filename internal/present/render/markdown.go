@@ -101,7 +101,8 @@ func (c *comment) entry(e told, isShared map[*findings.Finding]bool) bool {
 	if e.Title != "" {
 		about = escape(words.Clip(e.Title, 200)) + " · " + about
 	}
-	counts := fmt.Sprintf("**%s** · %s%s", Counts(a.Snapshot.Kind, a.Summary), about, e.tab("Graph", "/graph")+e.tab("Changes", "/changes"))
+	tabs := e.tab("Graph", "/graph") + e.tab("Changes", "/changes")
+	counts := fmt.Sprintf("**%s** · %s%s", Counts(a.Snapshot.Kind, a.Summary), about, tabs)
 	if !c.block("## %s\n\n%s", link("Keyshift: "+escape(words.Clip(e.Headline, longestHeadline)), e.URL), counts) {
 		return false
 	}

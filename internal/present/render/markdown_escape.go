@@ -67,7 +67,8 @@ func link(text, url string) string {
 	if url == "" {
 		return text
 	}
-	return "[" + text + "](" + strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", "|", "%7C").Replace(printable(url)) + ")"
+	inLink := strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", "|", "%7C")
+	return "[" + text + "](" + inLink.Replace(printable(url)) + ")"
 }
 
 // fenced returns a code block that nothing in the text can end.

@@ -142,7 +142,11 @@ func (l *lines) origin(o findings.Origin, sources *code.Tree) {
 			l.add("    %s", x.File)
 		}
 		for _, line := range x.Lines {
-			l.add("    %s %4d  %s", map[bool]string{true: ">", false: " "}[line.IsMarked], line.Number, strings.ReplaceAll(line.Text(), "\t", "  "))
+			mark := " "
+			if line.IsMarked {
+				mark = ">"
+			}
+			l.add("    %s %4d  %s", mark, line.Number, strings.ReplaceAll(line.Text(), "\t", "  "))
 		}
 	}
 }
