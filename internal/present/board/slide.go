@@ -3,8 +3,6 @@ package board
 import (
 	"slices"
 
-	"github.com/keyshift/keyshift/internal/base/group"
-	"github.com/keyshift/keyshift/internal/base/words"
 	"github.com/keyshift/keyshift/internal/engine/findings"
 	"github.com/keyshift/keyshift/internal/engine/identity"
 	"github.com/keyshift/keyshift/internal/engine/shift"
@@ -17,6 +15,8 @@ type Slide struct {
 	Subject string
 	Items   [2][]Item // by side
 	Lines   []Line
+
+	byAddress bool // its keys are short addresses
 }
 
 // Item is one row of a Slide.
@@ -44,8 +44,11 @@ type Line struct {
 }
 
 var outcomes = map[string][2]string{
-	"destroy": {"destroyed", ""}, "replace": {"destroyed", "rebuilt"}, "update": {"", "same object"}, "create": {"",
-		"new"}, "forget": {"forgotten", "new"},
+	"destroy": {"destroyed", ""},
+	"replace": {"destroyed", "rebuilt"},
+	"update":  {"", "same object"},
+	"create":  {"", "new"},
+	"forget":  {"forgotten", "new"},
 }
 
 func itemOf(in *snapshot.Instance, key, name string, side snapshot.Side) Item {
@@ -129,7 +132,7 @@ func slideOfBlocks(subject string, in *snapshot.Instance, blocks []shift.Block) 
 
 // slideOfRows draws old instances beside new ones.
 func slideOfRows(p findings.Objects) *Slide {
-	slide := &Slide{Subject: p.Subject}
+	slide := &Slide{Subject: p.Subject, byAddress: true}
 	for side := range slide.Items {
 		slide.Items[side] = slices.Grow(slide.Items[side], len(p.Rows))
 	}
@@ -146,43 +149,4 @@ func slideOfRows(p findings.Objects) *Slide {
 		}
 	}
 	return slide
-}
-
-// Excerpt returns at most limit rows of each side, around where things start to
-// happen and at the end, with a row that counts each stretch left out.
-func (s *Slide) Excerpt(limit int) *Slide {
-	const tail = 2
-	if max(len(s.Items[0]), len(s.Items[1])) <= limit+1 {
-		whole := *s
-		whole.Items = [2][]Item{group.Map(s.Items[0], Item.finished), group.Map(s.Items[1], Item.finished)}
-		return &whole
-	}
-	start := max(len(s.Items[0]), len(s.Items[1]))
-	for _, items := range s.Items {
-		if i := slices.IndexFunc(items, func(item Item) bool { return item.Note != "" }); i >= 0 {
-			start = min(start, max(i-1, 0))
-		}
-	}
-	out := &Slide{Subject: s.Subject}
-	rows := [2]map[int]int{{}, {}}
-	for side, items := range s.Items {
-		skipped := 0
-		for i, item := range items {
-			if (i < start || i >= start+limit-tail-2) && i < len(items)-tail {
-				skipped++
-				continue
-			}
-			if skipped > 0 {
-				out.Items[side], skipped = append(out.Items[side], Item{Name: "… " + words.Number(skipped) + " more", Tone: "fold"}), 0
-			}
-			rows[side][i], out.Items[side] = len(out.Items[side]), append(out.Items[side], item.finished())
-		}
-	}
-	for _, l := range s.Lines {
-		from, okFrom := rows[0][l.From]
-		if to, okTo := rows[1][l.To]; okFrom && okTo {
-			out.Lines = append(out.Lines, Line{from, to, l.Doubt})
-		}
-	}
-	return out
 }
