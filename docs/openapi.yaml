@@ -34,9 +34,17 @@ paths:
           multipart/form-data:
             schema:
               type: object
-              required: [file]
+              anyOf: [{ required: [file] }, { required: [found] }]
               properties:
                 file: { type: array, items: { type: string, format: binary } }
+                found:
+                  type: array
+                  description: Files of a folder, under their paths. One that cannot be read is passed over or left out; see inputs.md.
+                  items: { type: string, format: binary }
+                left_out:
+                  type: array
+                  description: "Files that the caller could not read, each as a cause, a space and a name: `binary_plan prod/tfplan`."
+                  items: { type: string }
                 source:
                   type: array
                   description: A saved plan, a ZIP of the folder, or single files under their paths. With several plans it must come first.
@@ -360,6 +368,25 @@ components:
         headline: { type: string, description: Says what that is. }
         data_lost: { type: integer, description: How many objects lose their data. Absent if none. }
         source_files: { type: integer, description: Absent without sources. }
+        left_out:
+          type: object
+          description: The files of a set's folder that may stand for a plan, and could not be read. Absent if none.
+          required: [count, files]
+          properties:
+            count: { type: integer }
+            files:
+              type: array
+              maxItems: 100
+              items:
+                type: object
+                required: [name, cause]
+                properties:
+                  name: { type: string }
+                  cause:
+                    type: string
+                    description: inputs.md says what each means.
+                    enum: [binary_plan, plan_text, event_stream, encrypted, empty_file, empty_state, not_json, other_json,
+                      truncated, several_documents, unsupported_version, malformed]
         damaged: { type: boolean, description: "The stored counts could not be read, so the zeros in summary mean nothing. Absent otherwise." }
     Listed:
       allOf:

@@ -40,6 +40,7 @@ var routeRules = map[string]struct {
 }{
 	"GET /healthz":            {everyone, 200, ""},
 	"GET /static/{version}/*": {everyone, 200, ""},
+	"GET /folder-rules.json":  {everyone, 200, ""},
 	"GET /":                   {everyone, 200, ""},
 	"GET /login":              {everyone, 200, ""},
 	"POST /login":             {everyone, 401, ""}, // The form holds no token.

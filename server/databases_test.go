@@ -2,6 +2,8 @@ package server_test
 
 import (
 	"context"
+	"database/sql"
+	"errors"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -20,14 +22,20 @@ import (
 	"github.com/keyshift/keyshift/store"
 )
 
-// startOnCopy serves a copy of a file in testdata/databases.
-func startOnCopy(t *testing.T, name string) *app {
+// startOnCopy serves a copy of a file in testdata/databases. The statements run on it before it is migrated.
+func startOnCopy(t *testing.T, name string, statements ...string) *app {
 	content, err := os.ReadFile(filepath.Join(testkit.Root(), "testdata", "databases", name))
 	require.NoError(t, err)
 	a := start(t, server.Options{Private: true})
 	a.stop()
 	a.dir = t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(a.dir, "keyshift.db"), content, 0o600))
+	for _, statement := range statements {
+		db, err := sql.Open("sqlite3", filepath.Join(a.dir, "keyshift.db"))
+		require.NoError(t, err)
+		_, err = db.ExecContext(t.Context(), statement)
+		require.NoError(t, errors.Join(err, db.Close()))
+	}
 	a.listen()
 	return a
 }
@@ -120,6 +128,34 @@ func TestDatabaseOfFormat4OpensWhole(t *testing.T) {
 		for _, tab := range a.tabs(u.ID) {
 			assert.Equal(t, u.Title, a.page(tab).Find("h1").Text())
 		}
+	}
+}
+
+func TestDatabaseOfFormat5OpensWhole(t *testing.T) {
+	a := startOnCopy(t, "format-5.db")
+	a.Header.Set("Authorization", "Bearer "+a.token(false))
+	var list struct{ Uploads []struct{ ID, Set string } }
+	a.getJSON(uploadsAPI, &list)
+	require.Len(t, list.Uploads, 1)
+	for _, tab := range a.tabs(list.Uploads[0].ID) {
+		assert.Equal(t, "envs/dev/plan.json", a.page(tab).Find("h1").Text())
+	}
+	assert.Equal(t, []string{"envs/prod/plan.json not_json"}, a.leftOutOf(list.Uploads[0].Set))
+}
+
+// Before format 4, a set without a name was called by its number of files.
+func TestAnOldSetsNumberFollowsItsMembers(t *testing.T) {
+	const set, azure = "238a41a0187487686368ca452ea3a417", "2646e0ba36edffcdcf704bb09d5ab0d3"
+	for title, want := range map[string][2]string{
+		"2 files":      {"2 files", "shards/plan.json"},
+		"3 files":      {"2 files", "shards/plan.json"},
+		"2 files of x": {"2 files of x", "2 files of x"},
+	} {
+		a := startOnCopy(t, "format-2.db", `UPDATE uploads SET title = '`+title+`' WHERE kind = 'set'`)
+		a.Header.Set("Authorization", "Bearer "+a.token(false))
+		assert.Equal(t, want[0], a.page("/s/"+set).Find("h1").Text())
+		a.do(http.MethodDelete, uploadsAPI+"/"+azure, nil).is(http.StatusNoContent)
+		assert.Equal(t, want[1], a.page("/s/"+set).Find("h1").Text())
 	}
 }
 

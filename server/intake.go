@@ -4,26 +4,24 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io"
 	"mime"
 	"mime/multipart"
 	"net/http"
 	"net/url"
 	"strings"
-	"unicode"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/keyshift/keyshift/internal/base/fault"
-	"github.com/keyshift/keyshift/internal/base/words"
 	"github.com/keyshift/keyshift/internal/engine/analysis"
 	"github.com/keyshift/keyshift/internal/input"
 	"github.com/keyshift/keyshift/internal/input/document"
+	"github.com/keyshift/keyshift/internal/input/folder"
 	"github.com/keyshift/keyshift/internal/input/ingest"
-	"github.com/keyshift/keyshift/internal/input/redact"
+	"github.com/keyshift/keyshift/internal/input/source"
+	"github.com/keyshift/keyshift/internal/model/leftout"
 	"github.com/keyshift/keyshift/internal/present/naming"
 	"github.com/keyshift/keyshift/internal/present/summary"
 	"github.com/keyshift/keyshift/internal/refactor"
@@ -45,6 +43,9 @@ type intake struct {
 	place   *place // taken for the first file
 	pending *pendingFile
 	sources sourceParts
+
+	survey   folder.Survey  // of the parts named "found"
+	reported []leftout.File // by a caller that has searched a folder itself
 }
 
 // pendingFile is a file that waits for the sources that may follow it.
@@ -60,7 +61,8 @@ const (
 
 var errTooMany = fault.New(fault.TooLarge, "A set can hold at most %d files. Upload them in several sets.", mostFiles)
 
-var errNoFile = fault.New(fault.Empty, "The form holds no plan or state. Choose one, or send it as `curl -F file=@plan.json`.")
+var errNoFile = fault.New(fault.Empty, "No plan or state is among what was sent. "+
+	"Write one with `terraform show -json tfplan > plan.json`, and choose it, or send it as `curl -F file=@plan.json`.")
 
 func (in *intake) read(r *http.Request) error {
 	defer func() {
@@ -81,7 +83,7 @@ func (in *intake) read(r *http.Request) error {
 	case in.pending != nil:
 		return in.finishPending(len(in.files) == 0)
 	case len(in.files) == 0:
-		return cmp.Or(in.sources.alone, errNoFile)
+		return cmp.Or(nothingRead(in.leftOut()), in.sources.alone, errNoFile)
 	default:
 		return nil
 	}
@@ -114,57 +116,87 @@ func (in *intake) readForm(ctx context.Context, form *multipart.Reader) error {
 	}
 }
 
-// readPart takes a file, sources, pasted text, or a field. A part named "found" was found
-// in a folder, and is passed over if it is something else than a plan or state.
+// readPart takes a file, sources, pasted text, or a field. A part named "found" is a file that was found in a folder.
 func (in *intake) readPart(ctx context.Context, part *multipart.Part) error {
-	const longestField = 4096
 	_, parameters, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
 	path, field, body := parameters["filename"], part.FormName(), bufio.NewReader(part) // FileName would drop the folders.
 	if path == "" && field != "file" && field != "text" && field != "source" {
-		text, _ := io.ReadAll(io.LimitReader(body, longestField))
-		in.fields.Set(field, string(text))
-		return nil
+		return in.readField(field, body)
 	}
 	if _, err := body.Peek(1); path == "" && errors.Is(err, io.EOF) {
 		return nil
 	}
+	if field == "found" && !source.IsPart(path) {
+		return named(path, in.addFound(ctx, path, body))
+	}
 	if isSource(field, path, body) {
 		return in.addSource(ctx, path, body)
 	}
-	err := in.add(ctx, path, body)
-	if field == "found" && ingest.IsSomethingElse(err) {
-		return nil
+	return named(path, in.add(ctx, path, body))
+}
+
+// readField lets a field that was left empty keep the value from the query.
+func (in *intake) readField(name string, body io.Reader) error {
+	const longest = 4096
+	text, _ := io.ReadAll(io.LimitReader(body, longest)) // The next part tells of a form that is cut off.
+	if name == "left_out" {
+		return in.addReported(string(text))
 	}
-	return named(path, err)
+	if len(text) > 0 {
+		in.fields.Set(name, string(text))
+	}
+	return nil
 }
 
 // named says which file an error is about. Even the first file may be one of many.
 func named(path string, err error) error {
 	if problem := fault.From(err); problem != nil && label(path) != "" {
-		return fault.New(problem.Code, "%s: %s", strings.ReplaceAll(label(path), "`", "'"), problem.Message)
+		return fault.New(problem.Code, "%s: %s", withoutBackticks(label(path)), problem.Message)
 	}
 	return err
 }
 
-// add reads a plan or state. Only once it is known to be one is the file before it finished.
+// withoutBackticks keeps a name in a message from being set as a command.
+func withoutBackticks(name string) string { return strings.ReplaceAll(name, "`", "'") }
+
+// add reads a plan or state.
 func (in *intake) add(ctx context.Context, path string, file io.Reader) error {
+	raw, refusal, err := in.open(ctx, file)
+	if err := cmp.Or(err, refusal); err != nil {
+		return err
+	}
+	return in.keep(path, raw)
+}
+
+// open reads a file. The refusal is the reader's, and err is a failure of the server's own work beside it.
+func (in *intake) open(ctx context.Context, file io.Reader) (raw *input.Raw, refusal, err error) {
 	if err := in.takePlace(ctx); err != nil {
-		return err
+		return nil, nil, err
 	}
-	raw, err := input.Open(file, in.server.options.MaxSize, func(size int64) error {
-		if size >= largeFrom && in.pending != nil { // Two large files are never in memory together.
-			if err := in.finishPending(false); err != nil {
-				return err
-			}
-			in.last = nil
-		}
-		return in.place.grow(size + in.sources.size)
+	raw, refusal = input.Open(file, in.server.options.MaxSize, func(size int64) error {
+		err = in.makeRoom(size)
+		return err
 	})
-	if err == nil && in.pending != nil {
-		err = in.finishPending(false)
+	return raw, refusal, err
+}
+
+// makeRoom lets the file that is being read grow to a size. Two large files are never in memory together.
+func (in *intake) makeRoom(size int64) error {
+	if size >= largeFrom && in.pending != nil {
+		if err := in.finishPending(false); err != nil {
+			return err
+		}
+		in.last = nil
 	}
-	if err != nil {
-		return err
+	return in.place.grow(size + in.sources.size)
+}
+
+// keep makes a file the one that waits, and finishes the one before it.
+func (in *intake) keep(path string, raw *input.Raw) error {
+	if in.pending != nil {
+		if err := in.finishPending(false); err != nil {
+			return err
+		}
 	}
 	raw.Strict = in.server.options.StrictSecrets
 	in.pending, in.last = &pendingFile{raw, path}, nil
@@ -214,35 +246,4 @@ func (in *intake) finishPending(isAlone bool) error {
 		return nil
 	}
 	return in.collectIndex()
-}
-
-func (in *intake) digest() string {
-	sum := sha256.New()
-	for _, e := range in.files {
-		fmt.Fprintf(sum, "%x", sha256.Sum256(e.Document))
-	}
-	return string(sum.Sum(nil))
-}
-
-func originOf(fields url.Values) (store.Origin, error) {
-	const longestURL = 1000
-	o := store.Origin{Project: label(fields.Get("project")), Branch: label(fields.Get("branch")), Commit: label(fields.Get("commit"))}
-	if text := strings.TrimSpace(fields.Get("review_url")); text != "" {
-		review, err := url.Parse(text)
-		if err != nil || review.Scheme != "https" && review.Scheme != "http" || review.Host == "" || len(text) > longestURL {
-			return o, fault.New(fault.Invalid, "`review_url` must be an http or https URL of at most %d characters.", longestURL)
-		}
-		review.User = nil
-		o.ReviewURL = redact.Text(review.String())
-	}
-	return o, nil
-}
-
-// longestLabel is in characters.
-const longestLabel = 200
-
-// label makes the user's text fit on one line, without what is plainly a credential.
-func label(text string) string {
-	spaced := strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	return words.Clip(redact.Text(strings.Join(spaced, " ")), longestLabel)
 }

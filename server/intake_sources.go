@@ -21,8 +21,10 @@ type sourceParts struct {
 
 var (
 	errSourcesAlone = fault.New(fault.HCL,
-		"This is the configuration, without a plan or state. Run `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json`, and upload plan.json together with it.")
-	errSourcesLate = fault.New(fault.Invalid, "With several files, the sources must come first in the form. Put `-F source=@…` before the files.")
+		"This is the configuration, without a plan or state. Run `terraform plan -out=tfplan`, "+
+			"then `terraform show -json tfplan > plan.json`, and upload plan.json together with it.")
+	errSourcesLate = fault.New(fault.Invalid,
+		"With several files, the sources must come first in the form. Put `-F source=@…` before the files.")
 )
 
 // isSource reports whether a part is sources. A person who drops files does not say which is which.

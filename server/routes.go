@@ -13,7 +13,8 @@ import (
 func (s *Server) routes() chi.Router {
 	const fastest = 1
 	r := chi.NewRouter()
-	r.Use(s.observed, s.bodyDeadline, protectiveHeaders, middleware.Compress(fastest), s.withSite, s.recovered, s.ownHost, s.sameOrigin, s.identified, middleware.StripSlashes, middleware.GetHead)
+	r.Use(s.observed, s.bodyDeadline, protectiveHeaders, middleware.Compress(fastest), s.withSite, s.recovered)
+	r.Use(s.ownHost, s.sameOrigin, s.identified, middleware.StripSlashes, middleware.GetHead)
 	r.NotFound(s.handle(func(http.ResponseWriter, *http.Request) error {
 		return fault.New(fault.NotFound, "There is nothing at this address. Check that the link is complete.")
 	}))
@@ -23,6 +24,7 @@ func (s *Server) routes() chi.Router {
 
 	r.Get("/healthz", s.handle(s.health))
 	r.Get("/static/{version}/*", s.handle(serveAsset))
+	r.Get("/folder-rules.json", s.handle(folderRules))
 	r.Get("/", s.handle(s.homePage))
 	r.Get("/login", s.handle(s.loginPage))
 	r.Post("/login", s.handle(s.loginWithToken))

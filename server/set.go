@@ -78,7 +78,8 @@ func (s *Server) setReport(w http.ResponseWriter, r *http.Request, set views.Set
 }
 
 var errSetTooLarge = fault.New(fault.TooLarge,
-	"The files of this set are too large for one report. Take each file's own `report.md`, upload them in several sets, or raise `--cache-size`.")
+	"The files of this set are too large for one report. "+
+		"Take each file's own `report.md`, upload them in several sets, or raise `--cache-size`.")
 
 func (s *Server) setMarkdown(w http.ResponseWriter, r *http.Request, set views.Set) error {
 	var entries []render.Entry
@@ -98,6 +99,7 @@ func (s *Server) setMarkdown(w http.ResponseWriter, r *http.Request, set views.S
 		entries = append(entries, entry)
 		size += u.Size
 	}
+	report := render.Review{SetURL: s.absolute(r, pathOf(set.Upload)), Entries: entries, Opening: render.OpeningOfSet(set.LeftOut)}
 	offerDownload(w, "report.md")
-	return write(w, http.StatusOK, plainText, []byte(render.MarkdownOfSet(s.absolute(r, pathOf(set.Upload)), entries)))
+	return write(w, http.StatusOK, plainText, []byte(report.Markdown()))
 }

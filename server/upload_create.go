@@ -2,7 +2,9 @@ package server
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"time"
@@ -70,7 +72,8 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) (store.Upload, 
 	}
 	ctx, c := r.Context(), callerOf(r.Context())
 	if s.options.NeedsSignIn() && !s.uploads.allow(c.id, s.store.Now()) {
-		return store.Upload{}, fault.New(fault.RateLimited, "This token or user has sent more than %d uploads in a minute. Wait a moment, or raise `--upload-rate`.", s.uploads.perMinute)
+		return store.Upload{}, fault.New(fault.RateLimited,
+			"This token or user has sent more than %d uploads in a minute. Wait a moment, or raise `--upload-rate`.", s.uploads.perMinute)
 	}
 	raw, body := r.Body, s.impatient(w, r)
 	r.Body = body
@@ -87,10 +90,7 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) (store.Upload, 
 	if err != nil {
 		return store.Upload{}, err
 	}
-	key := r.Header.Get("Idempotency-Key")
-	if key != "" {
-		key = c.id + "\x00" + key + "\x00" + in.digest() // The same key with other content is another upload.
-	}
+	key := in.requestKey(r)
 	if err := s.store.AddIndexed(ctx, key, entries, in.indexes); errors.Is(err, store.ErrRepeated) {
 		return s.store.Requested(ctx, key)
 	} else if err != nil {
@@ -103,24 +103,45 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) (store.Upload, 
 		s.metrics.uploads.WithLabelValues(string(e.Kind)).Inc()
 	}
 	if in.last != nil {
-		s.cache.put(entries[0].ID, in.last)
+		s.cache.put(in.files[0].ID, in.last)
 	}
 	return *entries[0].Upload, nil
 }
 
+// requestKey returns what a repetition of the request has too, or "" if the caller gave no key.
+// The same key with other content is another upload.
+func (in *intake) requestKey(r *http.Request) string {
+	key := r.Header.Get("Idempotency-Key")
+	if key == "" && in.fields.Has("form_key") { // A page's form cannot set a header, and may be sent again under another name.
+		key = in.fields.Get("form_key") + "\x00" + in.fields.Get("title")
+	}
+	if key == "" {
+		return ""
+	}
+	content := sha256.New()
+	for _, e := range in.files {
+		fmt.Fprintf(content, "%x", sha256.Sum256(e.Document))
+	}
+	if list := in.leftOut(); list != nil {
+		fmt.Fprint(content, *list)
+	}
+	return callerOf(r.Context()).id + "\x00" + key + "\x00" + string(content.Sum(nil))
+}
+
 // entries returns what to store: one upload, or a set and its members.
+// A folder that left something out is a set even with one member, so that its link says so.
 func (in *intake) entries() ([]store.Entry, error) {
 	origin, err := originOf(in.fields)
 	if err != nil {
 		return nil, err
 	}
-	set := &store.Upload{Kind: store.KindSet}
+	set := &store.Upload{Kind: store.KindSet, LeftOut: in.leftOut()}
 	for _, e := range in.files {
 		e.Origin = origin
 		set.Include(*e.Upload)
 	}
 	entries := in.files
-	if len(entries) > 1 {
+	if len(entries) > 1 || set.LeftOut != nil {
 		entries = append([]store.Entry{{Upload: set}}, entries...)
 	}
 	entries[0].Origin = origin

@@ -69,6 +69,26 @@ func TestFormWithoutScript(t *testing.T) {
 	}
 }
 
+func TestAFormThatIsSentTwiceIsStoredOnce(t *testing.T) {
+	a := start(t, server.Options{})
+	newKey := func() []byte { return []byte(a.page("/").Find("input[name=form_key]").AttrOr("value", "")) }
+	send := func(key []byte, title string) string {
+		fields := []field{{"form_key", "", key}, {"title", "", []byte(title)}, {"text", "", testkit.File(t, wraparoundState)}}
+		return a.postForm("/uploads", fields).is(http.StatusSeeOther).Header.Get("Location")
+	}
+	key := newKey()
+	first := send(key, "")
+	assert.Equal(t, first, send(key, ""))
+	assert.NotEqual(t, first, send(key, "Another name"))
+	assert.NotEqual(t, first, send(newKey(), ""))
+}
+
+func TestAnEmptyNameKeepsTheOneInTheQuery(t *testing.T) {
+	a := start(t, server.Options{})
+	a.postForm("/uploads?title=Grow", []field{{"title", "", nil}, {"file", "a.json", testkit.File(t, wraparoundState)}}).is(http.StatusSeeOther)
+	assert.Equal(t, "Grow", a.listed()[0].Title)
+}
+
 func TestRefusedFileSaysWhyAndLeavesNothing(t *testing.T) {
 	a := start(t, server.Options{})
 	plan, before := testkit.File(t, wraparound), a.onDisk()

@@ -6,19 +6,19 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"github.com/keyshift/keyshift/internal/base/group"
-	"github.com/keyshift/keyshift/store"
+	"github.com/keyshift/keyshift/views"
 )
 
-func (s *Server) delete(r *http.Request) error {
+// delete removes the upload or set that the route names, and says what went.
+func (s *Server) delete(r *http.Request) (views.Deleted, error) {
 	id := chi.URLParam(r, "id")
 	u, err := s.store.Get(r.Context(), id)
 	if unlessMissing(err) != nil { // One that has expired can still be deleted.
-		return err
+		return views.Deleted{}, err
 	}
 	members, err := s.store.Members(r.Context(), id)
 	if err != nil {
-		return err
+		return views.Deleted{}, err
 	}
 	defer func() {
 		s.cache.forget(id)
@@ -26,37 +26,29 @@ func (s *Server) delete(r *http.Request) error {
 			s.cache.forget(m.ID)
 		}
 	}()
-	if err := s.store.Delete(r.Context(), id); err != nil || u.Set == "" {
-		return err
+	if err := s.store.Delete(r.Context(), id); err != nil {
+		return views.Deleted{}, err
 	}
-	if err := s.renameAfterMembers(context.WithoutCancel(r.Context()), u.Set); err != nil { // The upload is gone either way.
-		s.options.Log.ErrorContext(r.Context(), "renaming a set after its members failed", "error", err)
-	}
-	return nil
-}
-
-// renameAfterMembers keeps a set that nobody has named from naming a member that it has lost.
-func (s *Server) renameAfterMembers(ctx context.Context, set string) error {
-	members, err := s.store.Members(ctx, set)
-	if err != nil || len(members) == 0 {
-		return err
-	}
-	titles := group.Map(members, func(m store.Upload) string { return m.Title })
-	return unlessMissing(s.store.RenameAfterMembers(ctx, set, titleOfFiles(members[0].Origin, titles, titles[0])))
+	s.retitleSet(context.WithoutCancel(r.Context()), u.Set)
+	return views.Deleted{Kind: u.Kind, Title: u.Title, Members: len(members), Set: u.Set}, nil
 }
 
 func (s *Server) uploadDelete(w http.ResponseWriter, r *http.Request) error {
-	err := s.delete(r)
+	_, err := s.delete(r)
 	if err == nil {
 		w.WriteHeader(http.StatusNoContent)
 	}
 	return err
 }
 
+// deleteFromForm leads back to the list that the browser saw last, which says what went.
+// After a double click the browser shows only the second answer, so finding nothing to delete is no error.
 func (s *Server) deleteFromForm(w http.ResponseWriter, r *http.Request) error {
-	err := s.delete(r)
-	if err == nil {
-		s.redirect(w, r, "/")
+	deleted, err := s.delete(r)
+	if unlessMissing(err) != nil {
+		return err
 	}
-	return err
+	s.leaveNotice(w, r, deleted)
+	s.redirect(w, r, lastList(r))
+	return nil
 }

@@ -38,3 +38,21 @@ func TestExamplesCannotBeDeleted(t *testing.T) {
 	a.do(http.MethodDelete, uploadsAPI+"/example-volumes", nil).is(http.StatusNotFound)
 	assert.Zero(t, a.page("/u/example-volumes").Find(`form[action$="/delete"]`).Length())
 }
+
+func TestDeletingTwiceFromThePageIsNoError(t *testing.T) {
+	a := start(t, server.Options{})
+	action := "/u/" + a.uploadCase(wraparoundState) + "/delete"
+	a.do(http.MethodPost, action, nil).is(http.StatusSeeOther)
+	cookie, err := http.ParseSetCookie(a.do(http.MethodPost, action, nil).is(http.StatusSeeOther).Header.Get("Set-Cookie"))
+	require.NoError(t, err)
+	page := a.get("/", "Cookie", cookie.Name+"="+cookie.Value).document()
+	assert.Equal(t, "That upload is deleted. Its link no longer works.", page.Find(".deleted").Text())
+}
+
+func TestTheRememberedSearchLeadsOnlyToTheList(t *testing.T) {
+	a := start(t, server.Options{})
+	for cookie, want := range map[string]string{"q=a+b&page=3&after=x": "/?q=a+b", "//other.example": "/", "%zz&project=p": "/?project=p"} {
+		got := a.do(http.MethodPost, "/u/"+a.uploadCase(wraparoundState)+"/delete", nil, "Cookie", "keyshift_search="+cookie)
+		assert.Equal(t, want, got.is(http.StatusSeeOther).Header.Get("Location"))
+	}
+}

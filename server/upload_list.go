@@ -51,6 +51,14 @@ func (s *Server) homePage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if callerOf(r.Context()).role == member {
+		s.rememberSearch(w, r)
+		deleted, err := s.takeNotice(w, r)
+		if err != nil {
+			return err
+		}
+		r = r.WithContext(views.WithDeleted(r.Context(), deleted))
+	}
 	if objects.For(list.Search, false).IsEmpty() { // A caller who may not list uploads has no search.
 		return writePage(w, r, http.StatusOK, views.Home(list))
 	}

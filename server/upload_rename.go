@@ -1,12 +1,14 @@
 package server
 
 import (
+	"context"
 	"encoding/json"
 	"net/http"
 
 	"github.com/go-chi/chi/v5"
 
 	"github.com/keyshift/keyshift/internal/base/fault"
+	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/store"
 )
 
@@ -27,7 +29,32 @@ func (s *Server) rename(r *http.Request, readTitle func() (string, error)) (stor
 	if u.Title == "" {
 		return u, fault.New(fault.Invalid, "The name is empty. Give one of up to %d characters as `title`.", longestLabel)
 	}
-	return u, s.store.Rename(r.Context(), u.ID, u.Title)
+	if err := s.store.Rename(r.Context(), u.ID, u.Title); err != nil {
+		return u, err
+	}
+	s.retitleSet(context.WithoutCancel(r.Context()), u.Set)
+	return u, nil
+}
+
+// retitleSet keeps a set that nobody has named from naming a member that is deleted or renamed.
+// That has happened either way, so a failure is only logged. The id is empty for an upload without a set.
+func (s *Server) retitleSet(ctx context.Context, id string) {
+	members, err := s.store.Members(ctx, id)
+	if err == nil && len(members) > 0 {
+		title := titleOfFiles(members[0].Origin, group.Map(members, pathSentUnder), members[0].Title)
+		err = unlessMissing(s.store.RenameAfterMembers(ctx, id, title))
+	}
+	if err != nil {
+		s.options.Log.ErrorContext(ctx, "renaming a set after its members failed", "error", err)
+	}
+}
+
+// pathSentUnder returns "" for a member whose title is no longer its path.
+func pathSentUnder(member store.Upload) string {
+	if member.Renamed {
+		return ""
+	}
+	return member.Title
 }
 
 func (s *Server) uploadRename(w http.ResponseWriter, r *http.Request) error {

@@ -123,3 +123,19 @@ func TestASetThatNobodyNamedFollowsItsMembers(t *testing.T) {
 	assert.Equal(t, []string{"envs/test/p.json"}, inAPI)
 	assert.Equal(t, []string{"Nightly"}, atHome)
 }
+
+func TestASetsNameFollowsARenamedMember(t *testing.T) {
+	a := start(t, server.Options{})
+	plan := planWith(t, "x")
+	var set createdSet
+	files := []field{{"file", "envs/dev/p.json", plan}, {"file", "envs/prod/p.json", plan}, {"file", "envs/test/p.json", plan}}
+	a.postForm(uploadsAPI, files).is(http.StatusCreated).decode(&set)
+	title := func() string { return a.page("/s/" + set.ID).Find("h1").Text() }
+
+	a.rename(set.Uploads[0].ID, "Before/after").is(http.StatusOK)
+	assert.Equal(t, "Before/after, and 2 more files", title())
+	a.do(http.MethodDelete, uploadsAPI+"/"+set.Uploads[1].ID, nil).is(http.StatusNoContent)
+	assert.Equal(t, "Before/after, and 1 more file", title())
+	a.do(http.MethodDelete, uploadsAPI+"/"+set.Uploads[0].ID, nil).is(http.StatusNoContent)
+	assert.Equal(t, "envs/test/p.json", title())
+}

@@ -109,7 +109,8 @@ type querier interface {
 
 func (s *Store) queryIn(ctx context.Context, db querier, where string, args ...any) ([]Upload, error) {
 	rows, err := db.QueryContext(ctx, `SELECT seq, id, kind, title, project, branch, commit_sha, review_url,
-		coalesce(parent, ''), created_at, summary, severity, headline, source_files, title_of_members
+		coalesce(parent, ''), created_at, summary, severity, headline, source_files, title_of_members, left_out, first_title IS NOT NULL,
+		parent IS NOT NULL AND NOT EXISTS (SELECT 1 FROM uploads AS others WHERE others.parent = uploads.parent AND others.seq != uploads.seq)
 		FROM uploads WHERE +created_at > ? AND `+where, append([]any{s.cutoff()}, args...)...)
 	if err != nil {
 		return nil, fmt.Errorf("reading uploads: %w", err)
@@ -119,14 +120,14 @@ func (s *Store) queryIn(ctx context.Context, db querier, where string, args ...a
 	for rows.Next() {
 		var u Upload
 		var created int64
-		var summary []byte
+		var summary, leftOut []byte
 		err := rows.Scan(&u.Row, &u.ID, &u.Kind, &u.Title, &u.Project, &u.Branch, &u.Commit, &u.ReviewURL,
-			&u.Set, &created, &summary, &u.Severity, &u.Headline, &u.SourceFiles, &u.TitleOfMembers)
+			&u.Set, &created, &summary, &u.Severity, &u.Headline, &u.SourceFiles, &u.TitleOfMembers, &leftOut, &u.Renamed, &u.OnlyMember)
 		if err != nil {
 			return nil, fmt.Errorf("reading uploads: %w", err)
 		}
-		if err := json.Unmarshal(summary, u.counts()); err != nil {
-			u.Summary, u.DataLost, u.Damaged = snapshot.Summary{}, 0, true
+		if json.Unmarshal(summary, u.counts()) != nil || json.Unmarshal(leftOut, &u.LeftOut) != nil {
+			u.Summary, u.DataLost, u.LeftOut, u.Damaged = snapshot.Summary{}, 0, nil, true
 		}
 		u.CreatedAt = time.Unix(created, 0).UTC()
 		s.setExpiry(&u)

@@ -12,6 +12,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/keyshift/keyshift/internal/model/leftout"
 	"github.com/keyshift/keyshift/internal/model/severity"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
 )
@@ -43,10 +44,16 @@ type Upload struct {
 	DataLost int `json:"data_lost,omitzero"`
 	// SourceFiles is how many files of sources the document holds.
 	SourceFiles int `json:"source_files,omitzero"`
-	// Damaged says that the stored counts could not be read. Summary and DataLost are then zero, and mean nothing.
+	// LeftOut is the files of a set's folder that could not be read. It is nil if there are none.
+	LeftOut *leftout.List `json:"left_out,omitempty"`
+	// Damaged says that the stored counts or LeftOut could not be read. They are then zero, and mean nothing.
 	Damaged bool `json:"damaged,omitzero"`
 	// TitleOfMembers says that a set's title was made from its members, and not given. A search for it does not find them all.
 	TitleOfMembers bool `json:"-"`
+	// Renamed says that the title is not the one with which the upload arrived.
+	Renamed bool `json:"-"`
+	// OnlyMember says that its set holds no other upload, and would be deleted with it.
+	OnlyMember bool `json:"-"`
 	// Row is the upload's seq in the database. Unlike ID it opens nothing, so a log may name it.
 	Row int64 `json:"-"`
 
@@ -112,10 +119,12 @@ func (s *Store) AddIndexed(ctx context.Context, requestKey string, entries []Ent
 		if requestKey != "" {
 			key = hash(requestKey)
 			// An upload that has expired, and waits to be swept, cannot answer a repetition.
-			if _, err := tx.ExecContext(ctx, `UPDATE uploads SET request_key = NULL WHERE request_key = ? AND created_at <= ?`, key, s.cutoff()); err != nil {
+			_, err := tx.ExecContext(ctx, `UPDATE uploads SET request_key = NULL WHERE request_key = ? AND created_at <= ?`, key, s.cutoff())
+			if err != nil {
 				return err
 			}
-			if err := tx.QueryRowContext(ctx, `SELECT 1 FROM uploads WHERE request_key = ?`, key).Scan(new(int)); !errors.Is(err, sql.ErrNoRows) {
+			err = tx.QueryRowContext(ctx, `SELECT 1 FROM uploads WHERE request_key = ?`, key).Scan(new(int))
+			if !errors.Is(err, sql.ErrNoRows) {
 				return cmp.Or(err, ErrRepeated)
 			}
 		}
@@ -147,11 +156,15 @@ func insert(ctx context.Context, tx *sql.Tx, e Entry, requestKey []byte) error {
 	if err != nil {
 		return err
 	}
+	leftOut, err := json.Marshal(e.LeftOut)
+	if err != nil {
+		return err
+	}
 	err = tx.QueryRowContext(ctx, `INSERT INTO uploads (id, kind, title, created_at, summary, severity, headline,
-		parent, project, branch, commit_sha, review_url, request_key, source_files, title_of_members)
-		VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, ?, nullif(?, x''), ?, ?) RETURNING seq`,
+		parent, project, branch, commit_sha, review_url, request_key, source_files, title_of_members, left_out)
+		VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, ?, nullif(?, x''), ?, ?, ?) RETURNING seq`,
 		e.ID, e.Kind, e.Title, e.CreatedAt.Unix(), string(summary), e.Severity, e.Headline,
-		e.Set, e.Project, e.Branch, e.Commit, e.ReviewURL, requestKey, e.SourceFiles, e.TitleOfMembers).Scan(&e.Row)
+		e.Set, e.Project, e.Branch, e.Commit, e.ReviewURL, requestKey, e.SourceFiles, e.TitleOfMembers, string(leftOut)).Scan(&e.Row)
 	if err == nil && e.Kind != KindSet {
 		_, err = tx.ExecContext(ctx, `INSERT INTO documents (upload, body) VALUES (?, ?)`, e.Row, []byte(e.Document))
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/client"
 	"github.com/keyshift/keyshift/internal/input/redact"
+	"github.com/keyshift/keyshift/internal/model/leftout"
 	"github.com/keyshift/keyshift/internal/present/render"
 	"github.com/keyshift/keyshift/internal/present/review"
 )
@@ -38,16 +39,17 @@ type uploadCommand struct {
 
 func (cmd *uploadCommand) Run(ctx context.Context, c *console) error {
 	status := statusLine(c.err)
-	sender, files, err := cmd.prepare(ctx, c, status)
+	sender, found, err := cmd.prepare(ctx, c, status)
 	status("")
 	if err != nil {
 		return cmd.postFailure(ctx, c, err)
 	}
-	plans := group.Map(files, func(f client.File) review.File {
+	plans := group.Map(found.files, func(f client.File) review.File {
 		return review.File{Name: f.Name, Analysis: analyzeToShare(f.Snapshot)}
 	})
 	fields := cmd.fields()
-	created, unsent := sender.Upload(ctx, files, fields)
+	fields["left_out"] = group.Map(found.leftOut, func(f leftout.File) string { return string(f.Cause) + " " + f.Name })
+	created, unsent := sender.Upload(ctx, found.files, fields)
 	status("")
 	// The plans were judged here, so the comment and the gate need no server.
 	if unsent != nil && !cmd.Comment && !cmd.BestEffort {
@@ -59,6 +61,7 @@ func (cmd *uploadCommand) Run(ctx context.Context, c *console) error {
 	told := render.Review{
 		SetURL:     created.URL,
 		Entries:    entriesOf(plans, created, fields.Get("title")),
+		Opening:    render.OpeningOfSet(leftout.ListOf(found.leftOut)),
 		Commit:     fields.Get("commit"),
 		Gate:       cmd.gate(),
 		AcceptFile: cmd.AcceptFile,
@@ -71,7 +74,7 @@ func (cmd *uploadCommand) Run(ctx context.Context, c *console) error {
 }
 
 // prepare does all that needs no server.
-func (cmd *uploadCommand) prepare(ctx context.Context, c *console, status func(string)) (*client.Client, []client.File, error) {
+func (cmd *uploadCommand) prepare(ctx context.Context, c *console, status func(string)) (*client.Client, *collection, error) {
 	server, err := webURL("--server", cmd.Server)
 	if err != nil {
 		return nil, nil, err
@@ -87,8 +90,8 @@ func (cmd *uploadCommand) prepare(ctx context.Context, c *console, status func(s
 			fmt.Fprintf(c.err, "keyshift: %v (trying again in %v)\n", cause, wait)
 		},
 	}
-	files, err := cmd.collect(ctx, c, status)
-	return sender, files, err
+	found, err := cmd.collect(ctx, c, status)
+	return sender, found, err
 }
 
 // fields returns where the upload comes from.

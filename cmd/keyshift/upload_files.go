@@ -1,66 +1,133 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/base/words"
 	"github.com/keyshift/keyshift/internal/client"
-	"github.com/keyshift/keyshift/internal/input/ingest"
+	"github.com/keyshift/keyshift/internal/input"
+	"github.com/keyshift/keyshift/internal/input/folder"
 	"github.com/keyshift/keyshift/internal/input/redact"
+	"github.com/keyshift/keyshift/internal/input/source"
+	"github.com/keyshift/keyshift/internal/model/leftout"
+	"github.com/keyshift/keyshift/internal/model/snapshot"
 )
 
-var candidateName = regexp.MustCompile(`\.(json|tfstate)(\.gz)?$`)
+// collection is the redacted files to upload, and what their folders hold that could not be read.
+type collection struct {
+	files   []client.File
+	leftOut []leftout.File
 
-// collect reads and redacts every file. In a folder, what is neither plan nor state is passed over.
-func (cmd *uploadCommand) collect(ctx context.Context, c *console, status func(string)) ([]client.File, error) {
+	read func(path, name string) (*snapshot.Snapshot, error)
+}
+
+// collect reads and redacts every file that the command names, and those in its folders.
+func (cmd *uploadCommand) collect(ctx context.Context, c *console, status func(string)) (*collection, error) {
 	pool, err := cmd.pool()
 	if err != nil {
 		return nil, err
 	}
-	var files []client.File
-	add := func(path, name string) error {
+	found := &collection{read: func(path, name string) (*snapshot.Snapshot, error) {
 		status("Reading " + cmp.Or(name, "standard input") + "…")
-		s, err := cmd.read(ctx, c, path, pool)
-		if err == nil {
-			files = append(files, client.File{Name: redact.Text(filepath.ToSlash(name)), Snapshot: s})
-		}
-		return err
-	}
+		return cmd.read(ctx, c, path, pool)
+	}}
 	for _, path := range cmd.Files {
-		var err error
-		var missed []string
 		switch {
 		case path == "-":
-			err = add(path, "")
+			err = found.addFile(path, "")
 		case !isFolder(path):
-			err = add(path, nameOf(path))
+			err = found.addFile(path, nameOf(path))
 		case len(cmd.Files) == 1:
-			missed, err = searchFolder(path, add)
+			err = found.addFolder(path, "")
 		default: // Each folder may hold a plan.json.
-			missed, err = searchFolder(path, func(found, name string) error { return add(found, filepath.Join(nameOf(path), name)) })
+			err = found.addFolder(path, nameOf(path))
 		}
-		if err = cmp.Or(err, cmd.reportMissed(c, missed)); err != nil {
+		if err != nil {
 			return nil, err
 		}
 	}
-	if len(files) == 0 {
+	status("")
+	switch {
+	case len(found.leftOut) > 0 && (len(found.files) == 0 || cmd.refusesWithout(found.leftOut)):
+		return nil, errors.New(sayLeftOut(found.leftOut))
+	case len(found.leftOut) > 0:
+		fmt.Fprintf(c.err, "keyshift: warning: %s\n", sayLeftOut(found.leftOut))
+	case len(found.files) == 0:
 		return nil, errors.New("no plan or state was found; write each with `terraform show -json tfplan > plan.json`")
 	}
-	return files, nil
+	return found, nil
 }
+
+func (c *collection) addFile(path, name string) error {
+	s, err := c.read(path, name)
+	if err == nil {
+		c.files = append(c.files, client.File{Name: titleOf(name), Snapshot: s})
+	}
+	return err
+}
+
+// addFolder adds each plan and state in a folder, with a prefix before its name.
+func (c *collection) addFolder(root, prefix string) error {
+	var survey folder.Survey
+	err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		path := filepath.Join(root, name)
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && folder.IsSkipped(name):
+			return fs.SkipDir
+		case entry.IsDir() || !folder.IsCandidate(name, func() []byte { return headOf(path) }):
+			return nil
+		}
+		s, err := c.readFound(path, name)
+		if err != nil {
+			return survey.Refused(name, err)
+		}
+		if survey.Read(name, folder.ContentOf(s)) {
+			c.files = append(c.files, client.File{Name: titleOf(filepath.Join(prefix, name)), Snapshot: s})
+		}
+		return nil
+	})
+	for _, f := range survey.LeftOut() {
+		c.leftOut = append(c.leftOut, leftout.File{Name: titleOf(filepath.Join(prefix, f.Name)), Cause: f.Cause})
+	}
+	return err
+}
+
+// readFound lets the reader refuse a saved plan, since its JSON usually lies beside it.
+// Terraform is run only for one that stands in the JSON's place, as after `-out=plan.json`.
+func (c *collection) readFound(path, name string) (*snapshot.Snapshot, error) {
+	if head := headOf(path); source.IsArchive(head) && filepath.Ext(name) != ".json" {
+		return input.Read(bytes.NewReader(head), int64(len(head)))
+	}
+	return c.read(path, name)
+}
+
+// headOf returns the first bytes of a file. What cannot be read has none, nor has a pipe, on which reading would wait.
+func headOf(path string) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, int64(folder.Candidates.HeadSize)))
+	return head
+}
+
+func titleOf(name string) string { return redact.Text(filepath.ToSlash(name)) }
 
 // nameOf keeps as much of a path as tells it from others, and leaves out the runner's own folders.
 func nameOf(path string) string {
@@ -76,66 +143,23 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// reportMissed fails where a gate or a comment would vouch for a folder of which a plan was not read. Otherwise it warns.
-func (cmd *uploadCommand) reportMissed(c *console, missed []string) error {
-	const mostNamed = 5
-	if len(missed) == 0 {
-		return nil
-	}
-	err := fmt.Errorf("the folder's %s may stand for a plan, and was not read; "+
-		"write each plan's JSON beside it with `terraform show -json`, or name the files",
-		words.List(group.Map(missed, strconv.Quote), mostNamed))
-	if cmd.FailOnDataLoss || cmd.Comment {
-		return err
-	}
-	fmt.Fprintf(c.err, "keyshift: warning: %v\n", err)
-	return nil
+// warnedOfByFailOn is the causes that --fail-on by itself lets pass. Pipelines rely on that, so it cannot become stricter.
+var warnedOfByFailOn = []leftout.Cause{leftout.SavedPlan, leftout.NotJSON, leftout.OtherJSON, leftout.EmptyState}
+
+// refusesWithout reports whether a gate or a comment would vouch for plans that it has not seen.
+func (cmd *uploadCommand) refusesWithout(files []leftout.File) bool {
+	isTolerated := func(f leftout.File) bool { return slices.Contains(warnedOfByFailOn, f.Cause) }
+	return cmd.FailOnDataLoss || cmd.Comment || cmd.FailOn != "never" && !group.All(files, isTolerated)
 }
 
-// searchFolder adds each plan and state. It returns what it missed that may stand for a plan: saved plans
-// without their JSON, and files that are named as JSON and hold something else, such as an error message.
-func searchFolder(folder string, add func(path, name string) error) (missed []string, err error) {
-	var added, saved []string
-	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		file := filepath.Join(folder, name)
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && slices.Contains([]string{".git", ".terraform", "node_modules"}, entry.Name()):
-			return fs.SkipDir
-		case entry.IsDir():
-			return nil
-		case !candidateName.MatchString(name):
-			if entry.Type().IsRegular() && isSavedPlan(file) {
-				saved = append(saved, name)
-			}
-			return nil
-		}
-		if err := add(file, name); !ingest.IsSomethingElse(err) {
-			added = append(added, name)
-			return err
-		}
-		if path.Ext(name) == ".json" && !holdsJSON(file) {
-			missed = append(missed, name)
-		}
-		return nil
-	})
-	for _, name := range saved {
-		if !slices.ContainsFunc(added, func(shown string) bool { return mayShow(shown, name) }) {
-			missed = append(missed, name)
-		}
+func sayLeftOut(files []leftout.File) string {
+	const mostNamed = 10
+	text := words.Count(len(files), "file") + " may stand for a plan, and could not be read:"
+	for _, f := range group.First(files, mostNamed) {
+		text += fmt.Sprintf("\n  %q: %s", f.Name, f.Cause.Reason())
 	}
-	return missed, err
-}
-
-func holdsJSON(file string) bool {
-	content, err := os.ReadFile(file)
-	return err == nil && json.Valid(content)
-}
-
-// mayShow reports whether a file is named as the JSON of a saved plan would be.
-func mayShow(shown, saved string) bool {
-	stem, _, _ := strings.Cut(path.Base(saved), ".")
-	isNameless := slices.Contains([]string{"", "plan", "tfplan"}, stem)
-	return path.Dir(shown) == path.Dir(saved) && (isNameless || strings.HasPrefix(path.Base(shown), stem+"."))
+	if more := len(files) - mostNamed; more > 0 {
+		text += "\n  And " + words.Number(more) + " more."
+	}
+	return text
 }

@@ -84,9 +84,11 @@ func (e passingError) Unwrap() error { return e.error }
 func encode(files []File, fields url.Values) ([]byte, string, error) {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
-	for name := range fields {
-		if err := form.WriteField(name, fields.Get(name)); err != nil {
-			return nil, "", err
+	for name, values := range fields {
+		for _, value := range values {
+			if err := form.WriteField(name, value); err != nil {
+				return nil, "", err
+			}
 		}
 	}
 	for _, f := range files {
@@ -117,7 +119,8 @@ func (r reporting) Read(p []byte) (int, error) {
 func (c *Client) attempt(ctx context.Context, body []byte, contentType, key string) (Created, error) {
 	const longestAnswer = 1 << 20
 	timeout := cmp.Or(c.Timeout, 10*time.Minute)
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.Server.JoinPath("api/v1/uploads").String(), struct{ io.Reader }{reporting{bytes.NewReader(body), c.Progress}})
+	content := struct{ io.Reader }{reporting{bytes.NewReader(body), c.Progress}} // Without WriteTo, which would go around Read.
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.Server.JoinPath("api/v1/uploads").String(), content)
 	if err != nil {
 		return Created{}, err
 	}
@@ -128,7 +131,8 @@ func (c *Client) attempt(ctx context.Context, body []byte, contentType, key stri
 		request.Header.Set("Authorization", "Bearer "+c.Token)
 	}
 	// A redirect is not followed: the plan and the token go only where the user said.
-	response, err := (&http.Client{Timeout: timeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}).Do(request)
+	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	response, err := (&http.Client{Timeout: timeout, CheckRedirect: stay}).Do(request)
 	if err != nil {
 		return Created{}, passingError{error: fmt.Errorf("%w; check --server, and that it is running", err)}
 	}
@@ -151,7 +155,8 @@ func (c *Client) attempt(ctx context.Context, body []byte, contentType, key stri
 		err = answer.Error
 	}
 	switch response.StatusCode {
-	case http.StatusRequestTimeout, http.StatusTooManyRequests, http.StatusInternalServerError, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+	case http.StatusRequestTimeout, http.StatusTooManyRequests, http.StatusInternalServerError,
+		http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
 		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)
 		return Created{}, passingError{err, time.Duration(seconds) * time.Second}
 	default:

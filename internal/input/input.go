@@ -5,6 +5,7 @@ import (
 	"io"
 	"maps"
 
+	"github.com/keyshift/keyshift/internal/input/folder"
 	"github.com/keyshift/keyshift/internal/input/ingest"
 	"github.com/keyshift/keyshift/internal/input/redact"
 	"github.com/keyshift/keyshift/internal/input/source"
@@ -37,6 +38,9 @@ func Open(r io.Reader, limit int64, watch ingest.Watcher) (*Raw, error) {
 	}
 	return &Raw{snap: s, marks: marks}, nil
 }
+
+// Content says what the file holds.
+func (r *Raw) Content() folder.Content { return folder.ContentOf(r.snap) }
 
 // Accept says which findings are intended, and why, in place of whatever the file itself claims.
 func (r *Raw) Accept(reasons map[string]string) { r.snap.Accepted = maps.Clone(reasons) }

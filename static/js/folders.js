@@ -1,32 +1,28 @@
+// Chooses which files to send. What each of them is, the server decides.
+import { request } from './session.js';
+
 /**
- * A file to upload. It has a path if it was found in a folder rather than chosen.
+ * A file that was given. It has a path if it was found in a folder rather than chosen.
  * @typedef {{file: File, path: string}} Pick
  */
 
 const SKIPPED = /(^|\/)(\.git|node_modules|\.terraform\/(?!modules(\/|$))[^/]+)(\/|$)/;
 const INSTALLED = /(^|\/)\.terraform\//;
 const NOT_CALLED = /\.terraform\/modules\/[^/]+\/(.*\/)?(examples|tests?)\//;
-const CANDIDATE = /\.(json|tfstate)(\.gz)?$/;
 const CODE = /(\.(tf|tofu)(\.json)?|\.terraform\/modules\/modules\.json)$/;
-const VARIABLES = /\.tfvars(\.json)?$/; // They hold secrets, so only those that Terraform reads unasked are sent.
+// Files of variables hold secrets, so only those that Terraform reads unasked are sent.
 const READ_UNASKED = /((^|\/)terraform|\.auto)\.tfvars(\.json)?$/;
 
 /** @param {string} path */
 const isSource = (path) => (CODE.test(path) && !NOT_CALLED.test(path)) || (READ_UNASKED.test(path) && !INSTALLED.test(path));
 
-/** @param {string} path */
-const isCandidate = (path) => CANDIDATE.test(path) && !CODE.test(path) && !VARIABLES.test(path) && !INSTALLED.test(path);
-
-/** @param {string} path */
-const isWanted = (path) => !SKIPPED.test(path) && (isSource(path) || isCandidate(path));
-
 /**
- * Returns the files of an input, or those of its folder that could be plans, states or sources.
+ * Returns the files of an input, or those of its folder.
  * @param {Iterable<File>} files
  * @returns {Pick[]}
  */
 export function picked(files) {
-  return [...files].map((file) => ({ file, path: file.webkitRelativePath })).filter(({ path }) => !path || isWanted(path));
+  return [...files].map((file) => ({ file, path: file.webkitRelativePath })).filter(({ path }) => !SKIPPED.test(path));
 }
 
 /**
@@ -35,17 +31,19 @@ export function picked(files) {
  */
 async function search(entry) {
   const path = entry.fullPath.slice(1);
-  if (entry.isFile) {
-    return isWanted(path) ? [{ path, file: await new Promise((done, fail) => /** @type {FileSystemFileEntry} */ (entry).file(done, fail)) }] : [];
-  }
   if (SKIPPED.test(path)) return [];
+  if (entry.isFile) {
+    // A file that cannot be opened counts as an empty one, which is left out by name or passed over.
+    const fileEntry = /** @type {FileSystemFileEntry} */ (entry);
+    return [{ path, file: await new Promise((done) => fileEntry.file(done, () => done(new File([], entry.name)))) }];
+  }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
   const found = [];
   for (;;) {
     /** @type {FileSystemEntry[]} */
     const batch = await new Promise((done, fail) => reader.readEntries(done, fail));
-    if (batch.length === 0) return found;
-    for (const child of batch) found.push(...(await search(child)));
+    if (batch.length === 0) return found.flat();
+    found.push(...(await Promise.all(batch.map(search))));
   }
 }
 
@@ -61,6 +59,29 @@ export async function dropped(transfer) {
 }
 
 /**
+ * @param {File} file
+ * @param {number} size
+ * @returns {Promise<string>} Its first bytes, or nothing if it cannot be read.
+ */
+const headOf = (file, size) => file.slice(0, size).text().catch(() => '');
+
+/**
+ * Returns those of a folder's files that the server wants to see, sorted by path. The rules are those of its package folder.
+ * @param {Pick[]} picks
+ * @param {URL} rulesURL
+ * @returns {Promise<Pick[]>}
+ */
+async function candidatesAmong(picks, rulesURL) {
+  if (picks.length === 0) return [];
+  const rules = await (await request(rulesURL.href)).json();
+  const [never, paths, heads] = [rules.never, rules.paths, rules.heads].map((pattern) => new RegExp(pattern, 'i'));
+  /** @param {Pick} pick */
+  const isCandidate = async ({ file, path }) => !never.test(path) && (paths.test(path) || heads.test(await headOf(file, rules.head_size)));
+  const answers = await Promise.all(picks.map(isCandidate));
+  return picks.filter((_, i) => answers[i]).sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/**
  * Tells which part of the form a file is.
  * @param {Pick} pick
  * @returns {Promise<'source' | 'file' | 'found'>}
@@ -68,21 +89,23 @@ export async function dropped(transfer) {
 async function fieldOf({ file, path }) {
   if (isSource(path || file.name)) return 'source';
   if (path) return 'found';
-  return (await file.slice(0, 4).text()) === 'PK\x03\x04' ? 'source' : 'file';
+  return (await headOf(file, 4)) === 'PK\x03\x04' ? 'source' : 'file';
 }
 
 /**
  * Puts files into a form, the sources first. Beside a plan that was chosen, a folder gives only its sources.
  * @param {Pick[]} picks
+ * @param {URL} rulesURL
  * @returns {Promise<FormData>}
  */
-export async function formOf(picks) {
+export async function formOf(picks, rulesURL) {
   const fields = await Promise.all(picks.map(fieldOf));
-  const givesSources = picks.some(({ path }) => path && isSource(path));
-  const wanted = givesSources && fields.includes('file') ? ['source', 'file'] : ['source', 'file', 'found'];
+  const [source, file, found] = ['source', 'file', 'found'].map((field) => picks.filter((_, i) => fields[i] === field));
+  const givesOnlySources = file.length > 0 && source.some(({ path }) => path);
+  const parts = { source, file, found: givesOnlySources ? [] : await candidatesAmong(found, rulesURL) };
   const form = new FormData();
-  for (const field of wanted) {
-    for (const { file, path } of picks.filter((_, i) => fields[i] === field)) form.append(field, file, path || file.name);
+  for (const [field, own] of Object.entries(parts)) {
+    for (const pick of own) form.append(field, pick.file, pick.path || pick.file.name);
   }
   return form;
 }

@@ -2,6 +2,8 @@ import { around, one } from './dom.js';
 import { dropped, formOf, picked } from './folders.js';
 import { offerSignIn, SessionEnded, sessionHasEnded } from './session.js';
 
+/** @typedef {import('./folders.js').Pick} Pick */
+
 /**
  * Posts a form, and resolves to the page of what it made.
  * @param {string} url
@@ -40,45 +42,48 @@ function showProblem(box, message) {
     ...message.split('`').map((text, i) => (i % 2 ? Object.assign(document.createElement('code'), { textContent: text }) : text)),
   );
   box.hidden = false;
+  box.scrollIntoView({ block: 'nearest' });
 }
 
 /**
- * Returns the field in which an upload is named. The form that takes a drop on an upload's page has none.
+ * Shows the progress in place of the last problem and turns the buttons off, or readies the form for another file.
  * @param {HTMLFormElement} form
- * @returns {HTMLInputElement | null}
+ * @param {boolean} isBusy
  */
-const nameField = (form) => form.querySelector('input[name=title]');
+function setBusy(form, isBusy) {
+  one(form, '.progress', HTMLElement).hidden = !isBusy;
+  one(form, '.problem', HTMLElement).hidden = true;
+  for (const button of form.querySelectorAll('button')) button.disabled = isBusy;
+  if (isBusy) return;
+  for (const input of form.querySelectorAll('input')) if (input.type === 'file') input.value = '';
+}
 
 /**
- * Uploads files and opens the result.
+ * Uploads files and opens the result. The form stays busy until that page replaces this one.
  * @param {HTMLFormElement} form
- * @param {import('./folders.js').Pick[]} files
+ * @param {Pick[] | Promise<Pick[]>} files
  */
 async function upload(form, files) {
   const status = one(form, '.progress', HTMLElement);
-  const bar = one(status, 'progress', HTMLProgressElement);
-  const label = one(status, 'span', HTMLElement);
-  const problem = one(form, '.problem', HTMLElement);
   if (!status.hidden) return;
   /** @param {number} fraction */
   const progress = (fraction) => {
-    bar.value = fraction;
-    label.textContent = fraction < 1 ? `Uploading… ${Math.floor(fraction * 100)}%` : 'Reading…';
+    one(status, 'progress', HTMLProgressElement).value = fraction;
+    one(status, 'span', HTMLElement).textContent = fraction < 1 ? `Uploading… ${Math.floor(fraction * 100)}%` : 'Reading…';
   };
   progress(0);
-  status.hidden = false;
-  problem.hidden = true;
+  setBusy(form, true);
+  status.scrollIntoView({ block: 'nearest' });
   try {
-    const body = await formOf(files);
-    body.append('title', nameField(form)?.value ?? '');
+    const body = await formOf(await files, new URL('folder-rules.json', form.action));
+    const fields = new FormData(form);
+    for (const name of ['title', 'form_key']) body.append(name, fields.get(name) ?? '');
     const page = new URL(await post(form.action, body, progress), location.href);
     location.assign(page.pathname + page.search);
   } catch (error) {
+    setBusy(form, false);
     if (error instanceof SessionEnded && offerSignIn('Nothing was uploaded.')) return;
-    showProblem(problem, error instanceof Error ? error.message : String(error));
-  } finally {
-    status.hidden = true;
-    for (const input of form.querySelectorAll('input')) if (input.type === 'file') input.value = '';
+    showProblem(one(form, '.problem', HTMLElement), error instanceof Error ? error.message : String(error));
   }
 }
 
@@ -89,14 +94,19 @@ export function enableUploading() {
   const pasted = (/** @type {string} */ text) => picked([new File([text], '')]); // The server names it by its content.
   const carriesFiles = (/** @type {DragEvent} */ event) => event.dataTransfer?.types.includes('Files') ?? false;
 
+  // The Back button may bring the page back as it was left.
+  window.addEventListener('pageshow', (event) => {
+    if (event.persisted) setBusy(form, false);
+  });
   form.addEventListener('change', (event) => {
     if (event.target instanceof HTMLInputElement && event.target.files?.length) upload(form, picked(event.target.files));
   });
   form.addEventListener('submit', (event) => {
     event.preventDefault();
     const text = form.querySelector('textarea')?.value ?? '';
+    const isInName = document.activeElement?.matches('input[name=title]');
     // Enter in the name field asks for the file that is still missing.
-    if (text === '' && document.activeElement === nameField(form)) one(form, 'input[name=file]', HTMLInputElement).click();
+    if (text === '' && isInName) one(form, 'input[name=file]', HTMLInputElement).click();
     else upload(form, pasted(text));
   });
   document.addEventListener('dragover', (event) => {
@@ -105,16 +115,17 @@ export function enableUploading() {
     document.body.classList.add('dragging');
   });
   document.addEventListener('dragleave', () => document.body.classList.remove('dragging'));
-  document.addEventListener('drop', async (event) => {
+  document.addEventListener('drop', (event) => {
     if (!carriesFiles(event)) return;
     event.preventDefault();
     document.body.classList.remove('dragging');
-    if (event.dataTransfer) upload(form, await dropped(event.dataTransfer));
+    if (event.dataTransfer) upload(form, dropped(event.dataTransfer));
   });
   document.addEventListener('paste', (event) => {
-    if (!form.querySelector('textarea') || around(event, 'input[type=search], input[type=text], textarea') || !event.clipboardData) return;
+    const isForField = around(event, 'input[type=search], input[type=text], textarea');
+    if (isForField || !form.querySelector('textarea') || !event.clipboardData) return;
     const text = event.clipboardData.getData('text');
     if (event.clipboardData.files.length > 0) upload(form, picked(event.clipboardData.files));
-    else if (text.includes('{')) upload(form, pasted(text));
+    else if (text.trim() !== '') upload(form, pasted(text));
   });
 }

@@ -35,12 +35,6 @@ func Read(r io.Reader, limit int64) (*snapshot.Snapshot, *snapshot.Marks, error)
 // It may wait, or end the reading with an error.
 type Watcher func(size int64) error
 
-// IsSomethingElse reports whether a refusal means that the file never was a plan or state, so that a search of a folder may pass over it.
-func IsSomethingElse(err error) bool {
-	problem := fault.From(err)
-	return problem != nil && (problem.Code == fault.Unrecognized || problem.Code == fault.HCL)
-}
-
 // ReadWatching is Read with a Watcher, which may be nil.
 func ReadWatching(r io.Reader, limit int64, watch Watcher) (*snapshot.Snapshot, *snapshot.Marks, error) {
 	s := &scanner{values: newValueCount(limit)}
@@ -55,8 +49,8 @@ func ReadWatching(r io.Reader, limit int64, watch Watcher) (*snapshot.Snapshot, 
 		return nil, nil, err
 	}
 	var found *reader
-	var refusal error // of the first object
-	inText := false   // other text stands before that object
+	var refusal error   // of the first object
+	var leading *reader // that object, unless other text stands before it
 	for others := 0; others < mostOtherObjects && s.next(); {
 		doc, start := newReader(), s.offset
 		decoder := jsontext.NewDecoder(s, jsontext.AllowDuplicateNames(true))
@@ -81,7 +75,10 @@ func ReadWatching(r io.Reader, limit int64, watch Watcher) (*snapshot.Snapshot, 
 		case doc.kind() != "":
 			found = doc
 		case refusal == nil:
-			refusal, inText = doc.explain(err), len(bytes.TrimSpace(s.sample)) > 0
+			refusal = doc.explain(err)
+			if len(bytes.TrimSpace(s.sample)) == 0 {
+				leading = doc
+			}
 			fallthrough
 		default:
 			others++
@@ -93,14 +90,13 @@ func ReadWatching(r io.Reader, limit int64, watch Watcher) (*snapshot.Snapshot, 
 	case found != nil:
 		return found.finish()
 	case s.inList:
-		return nil, nil, errList
+		refusal = errList
 	case refusal == nil:
-		return nil, nil, explainText(s.sample)
-	case inText: // Configuration and plan text often embed JSON, such as a policy.
-		return nil, nil, cmp.Or(recognizeText(s.sample), refusal)
-	default:
-		return nil, nil, refusal
+		refusal = explainText(s.sample)
+	case leading == nil: // Configuration and plan text often embed JSON, such as a policy.
+		refusal = cmp.Or(recognizeText(s.sample), refusal)
 	}
+	return nil, nil, markOtherJSON(refusal, leading, s.sample)
 }
 
 func interrupted(s *scanner) error {

@@ -9,12 +9,40 @@ import (
 	"github.com/keyshift/keyshift/internal/base/words"
 	"github.com/keyshift/keyshift/internal/engine/analysis"
 	"github.com/keyshift/keyshift/internal/engine/findings"
+	"github.com/keyshift/keyshift/internal/model/leftout"
 	"github.com/keyshift/keyshift/internal/present/summary"
 )
 
 // SetHeadline says how many of some files have anything that stands out.
 func SetHeadline(standingOut, files int) string {
-	return fmt.Sprintf("%s of %s %s a closer look", words.Number(standingOut), words.Count(files, "file"), words.Pick(standingOut, "needs", "need"))
+	verb := words.Pick(standingOut, "needs", "need")
+	return fmt.Sprintf("%s of %s %s a closer look", words.Number(standingOut), words.Count(files, "file"), verb)
+}
+
+// LeftOutHeadline says that a set lacks some files of its folder.
+func LeftOutHeadline(list *leftout.List) string {
+	return "This set is incomplete: " + words.Count(list.Count, "file") + " could not be read"
+}
+
+// LeftOutCaution says what follows from that.
+func LeftOutCaution(list *leftout.List) string {
+	return "Nothing here covers what " + words.Pick(list.Count, "it", "they") + " would add, change or destroy."
+}
+
+// OpeningOfSet returns the Opening of a Review that names what its set left out, which may be nil, before anything else.
+func OpeningOfSet(list *leftout.List) string {
+	const mostNamed, longestName = 20, 80
+	if list == nil {
+		return Marker
+	}
+	named := group.First(list.Files, mostNamed)
+	lines := group.Map(named, func(f leftout.File) string {
+		return "- " + codeSpan(words.Clip(f.Name, longestName)) + ": " + styled(words.Backticked(f.Cause.Reason()))
+	})
+	if more := list.Count - len(named); more > 0 {
+		lines = append(lines, "- And "+words.Number(more)+" more.")
+	}
+	return fmt.Sprintf("%s\n\n## 🟡 %s\n\n%s\n\n%s", Marker, LeftOutHeadline(list), LeftOutCaution(list), strings.Join(lines, "\n"))
 }
 
 // set writes an overview, then each finding that several members share, once, and then what is each member's own.

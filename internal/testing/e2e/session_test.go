@@ -67,13 +67,12 @@ func TestSessionEndsBeforeAPageLoad(t *testing.T) {
 
 func TestSessionEndsBeforeADelete(t *testing.T) {
 	b := signedIn(t)
-	b.tolerate("dialog: Delete")
 	b.endSession()
-	b.click("form[data-confirm] button")
+	b.confirmDelete()
 	assert.Contains(t, b.text(".login .problem"), "nothing was done")
 	assert.Equal(t, b.link, b.signInAgain())
-	b.click("form[data-confirm] button")
-	b.wait(".hero")
+	b.confirmDelete()
+	b.wait(".deleted")
 }
 
 func TestSessionEndsBeforeAnUpload(t *testing.T) {
@@ -93,11 +92,18 @@ func TestSessionEndsBeforeAnUpload(t *testing.T) {
 }
 
 func TestSessionEndsBeforeAnUploadWithoutScript(t *testing.T) {
-	b := signedIn(t)
-	b.open("/")
-	b.endSession()
-	eval[chromedp.Void](b.tab, "document.querySelector('form[data-upload]').submit()") // This fires no event for the script.
-	assert.Equal(t, "/", b.signInAgain())
+	for name, pageOf := range map[string]func(*team) string{
+		"home":            func(*team) string { return "/" },
+		"add the sources": func(b *team) string { return b.summary() + "/sources" },
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := signedIn(t)
+			b.open(pageOf(b))
+			b.endSession()
+			eval[chromedp.Void](b.tab, "document.querySelector('form[data-upload]').submit()") // This fires no event for the script.
+			assert.Equal(t, pageOf(b), b.signInAgain())
+		})
+	}
 }
 
 func TestSessionEndsBeforeASwap(t *testing.T) {
@@ -150,6 +156,6 @@ func TestReaderSignsInFromAnUpload(t *testing.T) {
 	b.open(b.link)
 	b.click("header a[data-sign-in]")
 	b.typeInto("input[name=token]", b.token+"\r")
-	b.wait("form[data-confirm]")
+	b.wait(".delete summary")
 	assert.Equal(t, teamPath+b.link, b.path())
 }

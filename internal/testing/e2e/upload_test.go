@@ -35,14 +35,19 @@ func TestPickAFileAndReadTheFinding(t *testing.T) {
 	assert.Contains(t, b.attributes(".uploads a", "href"), link)
 }
 
-func TestPasteAnywhere(t *testing.T) {
-	b := newTab(t)
-	b.open("/")
+// paste pastes text with the focus in no field.
+func (b *tab) paste(text string) {
 	eval[chromedp.Void](b, `{
 		const clipboardData = new DataTransfer();
 		clipboardData.setData('text/plain', %s);
 		document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
-	}`, string(testkit.File(t, azure)))
+	}`, text)
+}
+
+func TestPasteAnywhere(t *testing.T) {
+	b := newTab(t)
+	b.open("/")
+	b.paste(string(testkit.File(t, azure)))
 	assert.Contains(t, b.text(rewired), "disk")
 	assert.Regexp(t, `^Plan for \d+ `, b.text("h1"))
 }
@@ -68,9 +73,12 @@ func TestWrongTextInTheBoxShowsItsMessage(t *testing.T) {
 }
 
 // drop drops recorded files or folders on the page.
-func (b *tab) drop(names ...string) {
-	x, y := b.centre("h1")
-	data := &input.DragData{Items: []*input.DragDataItem{}, Files: group.Map(names, testkit.Path), DragOperationsMask: 1}
+func (b *tab) drop(names ...string) { b.dropPaths(group.Map(names, testkit.Path)...) }
+
+// dropPaths drops files or folders on whatever part of the page is in sight.
+func (b *tab) dropPaths(paths ...string) {
+	const x, y = 100, 100
+	data := &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: 1}
 	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
 		call(b, input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: x, Y: y, Data: data})
 	}
@@ -122,13 +130,42 @@ func TestUploadWithoutScript(t *testing.T) {
 	assert.Contains(t, b.text(rewired), "index mod 6")
 }
 
-func TestDeleteAsksFirst(t *testing.T) {
+func TestARefusalComesIntoSight(t *testing.T) {
+	for want, send := range map[string]func(*tab){
+		"event stream":     func(b *tab) { b.drop("other-inputs/event-stream.jsonl") },
+		"the plan as text": func(b *tab) { b.paste("No changes.") },
+		"not JSON":         func(b *tab) { b.paste("Error: no such file") },
+	} {
+		t.Run(want, func(t *testing.T) {
+			b := newTab(t)
+			b.tolerate("status of 400")
+			b.resize(390, 600)
+			b.open("/")
+			b.centre(".examples li:last-child")
+			send(b)
+			assert.Contains(t, b.text(".problem"), want)
+			box := eval[struct{ Top, Bottom float64 }](b, "document.querySelector('.problem').getBoundingClientRect().toJSON()")
+			assert.True(t, box.Top >= 0 && box.Bottom <= 600, "the message is at %v", box)
+		})
+	}
+}
+
+func TestASecondClickUploadsNothing(t *testing.T) {
+	const button = "form[data-upload] details:has(textarea) button"
 	b := newTab(t)
-	b.open(b.upload(azure))
-	b.click(`form[action$="/delete"] button`)
-	b.wait("form[data-upload]")
-	assert.Regexp(t, `^\[dialog: Delete this plan\?`, b.takeProblems())
-	assert.Empty(t, b.attributes(".uploads a", "href"))
+	b.open("/")
+	b.click("form[data-upload] details:has(textarea) summary")
+	b.focus("form[data-upload] textarea")
+	call(b, input.InsertText, input.InsertTextParams{Text: string(testkit.File(t, azure))})
+	// The next page is held back, as a slow one would be.
+	eval[chromedp.Void](b, "navigation.addEventListener('navigate', e => { e.preventDefault(); window.held = (window.held ?? 0) + 1 })")
+	b.click(button)
+	b.until("window.held")
+	assert.True(t, eval[bool](b, "document.querySelector(%s).disabled", button))
+	b.click(button)
+	b.paste(string(testkit.File(t, wraparound)))
+	b.open("/")
+	assert.Len(t, b.attributes(".uploads a", "href"), 1)
 }
 
 func TestNameAnUploadAndFindItAgain(t *testing.T) {
