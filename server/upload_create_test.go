@@ -85,7 +85,8 @@ func TestAFormThatIsSentTwiceIsStoredOnce(t *testing.T) {
 
 func TestAnEmptyNameKeepsTheOneInTheQuery(t *testing.T) {
 	a := start(t, server.Options{})
-	a.postForm("/uploads?title=Grow", []field{{"title", "", nil}, {"file", "a.json", testkit.File(t, wraparoundState)}}).is(http.StatusSeeOther)
+	fields := []field{{"title", "", nil}, {"file", "a.json", testkit.File(t, wraparoundState)}}
+	a.postForm("/uploads?title=Grow", fields).is(http.StatusSeeOther)
 	assert.Equal(t, "Grow", a.listed()[0].Title)
 }
 

@@ -45,7 +45,8 @@ func (s *Store) recount(ctx context.Context, tx *sql.Tx, id string) error {
 	}
 	summary, err := json.Marshal(set.counts())
 	if err == nil {
-		_, err = tx.ExecContext(ctx, `UPDATE uploads SET summary = ?, severity = ?, headline = ? WHERE id = ?`, string(summary), set.Severity, set.Headline, id)
+		_, err = tx.ExecContext(ctx, `UPDATE uploads SET summary = ?, severity = ?, headline = ? WHERE id = ?`,
+			string(summary), set.Severity, set.Headline, id)
 	}
 	return err
 }

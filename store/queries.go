@@ -72,7 +72,8 @@ func (s *Store) ListWith(ctx context.Context, q Query, matching []string) (uploa
 		if err != nil {
 			return nil, false, err
 		}
-		where += ` AND (id IN (SELECT value FROM json_each(?)) OR has_every_word(concat_ws(' ', title, project, branch, commit_sha, review_url, headline,
+		where += ` AND (id IN (SELECT value FROM json_each(?)) OR has_every_word(concat_ws(' ',
+			title, project, branch, commit_sha, review_url, headline,
 			(SELECT sets.title FROM uploads AS sets WHERE sets.id = uploads.parent AND NOT sets.title_of_members)), ?))`
 		args = append(args, string(ids), words)
 	}

@@ -16,7 +16,8 @@ func (s *Store) RenameAfterMembers(ctx context.Context, id, title string) error 
 }
 
 func (s *Store) retitle(ctx context.Context, id, title string, ofMembers bool) error {
-	result, err := s.write.ExecContext(ctx, `UPDATE uploads SET first_title = coalesce(first_title, sha256(title)), title = ?, title_of_members = ?
+	result, err := s.write.ExecContext(ctx, `UPDATE uploads
+		SET first_title = coalesce(first_title, sha256(title)), title = ?, title_of_members = ?
 		WHERE id = ? AND created_at > ? AND (title_of_members OR NOT ?)`, title, ofMembers, id, s.cutoff(), ofMembers)
 	if err != nil {
 		return fmt.Errorf("renaming: %w", err)

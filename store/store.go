@@ -111,7 +111,8 @@ func (s *Store) migrate(ctx context.Context) error {
 		return err
 	}
 	if known := len(provider.ListSources()); have > known {
-		return fmt.Errorf("a newer release of Keyshift wrote it (format %d; this one reads up to %d), and it is left untouched: upgrade Keyshift", have, known)
+		return fmt.Errorf("a newer release of Keyshift wrote it (format %d; this one reads up to %d), and it is left untouched: "+
+			"upgrade Keyshift", have, known)
 	}
 	_, err = provider.Up(ctx)
 	if err != nil {

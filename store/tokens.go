@@ -35,7 +35,8 @@ func newSecret(prefix string) string {
 // CreateToken returns a new token's secret, of which only a hash is kept.
 func (s *Store) CreateToken(ctx context.Context, name string, uploadOnly bool) (string, error) {
 	secret := newSecret("ks_")
-	_, err := s.write.ExecContext(ctx, `INSERT INTO tokens (name, hash, upload_only, created_at) VALUES (?, ?, ?, ?)`, name, hash(secret), uploadOnly, s.Now().Unix())
+	_, err := s.write.ExecContext(ctx, `INSERT INTO tokens (name, hash, upload_only, created_at) VALUES (?, ?, ?, ?)`,
+		name, hash(secret), uploadOnly, s.Now().Unix())
 	if err != nil {
 		return "", fmt.Errorf("creating a token: %w", err)
 	}
@@ -76,7 +77,8 @@ func (s *Store) tokens(ctx context.Context, clause string, args ...any) ([]Token
 // RevokeToken ends a token, and every session that was opened with it.
 func (s *Store) RevokeToken(ctx context.Context, id int64) error {
 	return s.transact(ctx, func(tx *sql.Tx) error {
-		err := tx.QueryRowContext(ctx, `UPDATE tokens SET revoked_at = coalesce(revoked_at, ?) WHERE id = ? RETURNING id`, s.Now().Unix(), id).Scan(&id)
+		err := tx.QueryRowContext(ctx, `UPDATE tokens SET revoked_at = coalesce(revoked_at, ?) WHERE id = ? RETURNING id`,
+			s.Now().Unix(), id).Scan(&id)
 		if errors.Is(err, sql.ErrNoRows) {
 			return ErrNotFound
 		}
@@ -87,7 +89,8 @@ func (s *Store) RevokeToken(ctx context.Context, id int64) error {
 // OpenSession returns the secret of a new session. token is 0 for a sign-in by other means.
 func (s *Store) OpenSession(ctx context.Context, name string, token int64, lifetime time.Duration) (string, error) {
 	secret := newSecret("")
-	_, err := s.write.ExecContext(ctx, `INSERT INTO sessions (hash, name, token, expires_at) VALUES (?, ?, nullif(?, 0), ?)`, hash(secret), name, token, s.Now().Add(lifetime).Unix())
+	_, err := s.write.ExecContext(ctx, `INSERT INTO sessions (hash, name, token, expires_at) VALUES (?, ?, nullif(?, 0), ?)`,
+		hash(secret), name, token, s.Now().Add(lifetime).Unix())
 	if err != nil {
 		return "", fmt.Errorf("opening a session: %w", err)
 	}

@@ -188,7 +188,8 @@ func (s *Store) cutoff() int64 {
 // Document returns an upload's document.
 func (s *Store) Document(ctx context.Context, id string) (Document, error) {
 	var body []byte
-	err := s.read.QueryRowContext(ctx, `SELECT body FROM uploads LEFT JOIN documents ON seq = upload WHERE id = ? AND kind != 'set'`, id).Scan(&body)
+	err := s.read.QueryRowContext(ctx, `SELECT body FROM uploads LEFT JOIN documents ON seq = upload WHERE id = ? AND kind != 'set'`,
+		id).Scan(&body)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return nil, ErrNotFound

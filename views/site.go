@@ -169,7 +169,8 @@ func (u Upload) tabs(current string) []tab {
 	hasList := len(s.Instances) > 0
 	if u.isPlan() {
 		list.label, list.count = "Changes", len(group.Where(s.Instances, (*snapshot.Instance).Changes))
-		hasList = list.count+len(s.Drift)+len(s.Deferred)+len(s.ChangedOutputs())+len(s.Checks)+len(s.Invocations)+len(s.DeferredInvocations) > 0
+		others := len(s.Drift) + len(s.Deferred) + len(s.ChangedOutputs()) + len(s.Checks) + len(s.Invocations) + len(s.DeferredInvocations)
+		hasList = list.count+others > 0
 	}
 	inputs, err := u.Layouts.Outlook.Inputs()
 	var all []tab

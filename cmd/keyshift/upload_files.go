@@ -143,13 +143,16 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// warnedOfByFailOn is the causes that --fail-on by itself lets pass. Pipelines rely on that, so it cannot become stricter.
-var warnedOfByFailOn = []leftout.Cause{leftout.SavedPlan, leftout.NotJSON, leftout.OtherJSON, leftout.EmptyState}
+// passesFailOn reports whether --fail-on by itself only warns of a file. Pipelines rely on that, so it cannot become stricter.
+// It stops at JSON or a state that is empty, damaged or in the wrong form.
+func passesFailOn(f leftout.File) bool {
+	mild := []leftout.Cause{leftout.SavedPlan, leftout.NotJSON, leftout.OtherJSON, leftout.EmptyState}
+	return slices.Contains(mild, f.Cause) || !folder.IsNamedAsDocument(f.Name)
+}
 
 // refusesWithout reports whether a gate or a comment would vouch for plans that it has not seen.
 func (cmd *uploadCommand) refusesWithout(files []leftout.File) bool {
-	isTolerated := func(f leftout.File) bool { return slices.Contains(warnedOfByFailOn, f.Cause) }
-	return cmd.FailOnDataLoss || cmd.Comment || cmd.FailOn != "never" && !group.All(files, isTolerated)
+	return cmd.FailOnDataLoss || cmd.Comment || cmd.FailOn != "never" && !group.All(files, passesFailOn)
 }
 
 func sayLeftOut(files []leftout.File) string {

@@ -44,12 +44,12 @@ func TestUnrelatedFilesFailNoGate(t *testing.T) {
 
 func TestTheLinkAndTheMarkdownNameWhatWasLeftOut(t *testing.T) {
 	r := newReceiver(t, server.Options{})
-	root := folderWithAPlanAnd(t, testkit.Files{"prod/plan.json": "Error: CANARY", "test/plan.json": "Error"})
+	root := folderWithAPlanAnd(t, testkit.Files{"prod/plan.json": "Error: CANARY", "test/plan.txt": "No changes."})
 	got := r.upload(root, "--fail-on", "danger")
 	require.Equal(t, 0, got.code, got.err)
 	markdown := r.upload(root, "--format", "markdown").out
 	for _, told := range []string{got.err, download(t, strings.TrimSpace(got.out)), markdown} {
-		assert.Regexp(t, `(?s)2 files.*prod/plan.json.*test/plan.json`, told)
+		assert.Regexp(t, `(?s)2 files.*prod/plan.json.*test/plan.txt`, told)
 		assert.NotContains(t, told, "CANARY")
 	}
 }

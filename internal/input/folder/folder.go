@@ -110,7 +110,7 @@ func mayStandForPlan(name string, cause leftout.Cause) bool {
 	case leftout.OtherJSON:
 		return namedAsPlan.MatchString(name)
 	case leftout.Empty, leftout.NotJSON: // This is what a failed `terraform show -json > prod.json` leaves.
-		mayBeOutput := namedAsJSON.MatchString(name) && !namedAsState.MatchString(name) && !inHidden.MatchString(name)
+		mayBeOutput := namedAsJSON.MatchString(name) && !namedAsState.MatchString(name) && !namedAsSettings.MatchString(name)
 		return mayBeOutput || namedAsPlan.MatchString(name)
 	default:
 		return true

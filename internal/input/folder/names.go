@@ -22,7 +22,7 @@ type Rules struct {
 const (
 	skippedFolders = `(^|/)(\.git|\.terraform|node_modules)(/|$)`
 	sourceNames    = `\.(tf|tofu|tfvars)(\.json)?$`
-	backupNames    = `(\.(bak|backup|old|orig)|~)$`
+	backupNames    = `(\.(bak|backup|old|orig)|~)$|(^|/)\._[^/]*$` // macOS keeps the attributes of x in ._x
 
 	documentNames = `\.(json|tfstate)(\.gz)?$`
 	// These are what people give to `-out`, or to the plan's text: tfplan, prod.tfplan, plan.out, prod-plan.txt.
@@ -48,12 +48,14 @@ var (
 	candidatePaths = caseless(Candidates.Paths)
 	candidateHeads = caseless(Candidates.Heads)
 
-	namedAsJSON = caseless(`\.json(\.gz)?$`)
+	namedAsDocument = caseless(documentNames)
+	namedAsJSON     = caseless(`\.json(\.gz)?$`)
 	// A name such as backup-plan.json or plan.txt is not enough: it may be about anything.
 	namedAsPlan  = caseless(`((^|[/.])plan\.(json|out)|tfplan(\.(json|out|bin|binary))?)(\.gz)?$`)
 	namedAsState = caseless(`(^|[/._-])(tf)?state(\.json)?(\.gz)?$`)
-	inHidden     = caseless(`(^|/)\.[^./]`)
-	planAffix    = regexp.MustCompile(`^(tf)?plan[_-]|[_-](tf)?plan$`)
+	// These are an editor's folders, and files such as .eslintrc.json.
+	namedAsSettings = caseless(`(^|/)\.((vscode|idea|devcontainer)/|[^/]+$)`)
+	planAffix       = regexp.MustCompile(`^(tf)?plan[_-]|[_-](tf)?plan$`)
 )
 
 func caseless(pattern string) *regexp.Regexp { return regexp.MustCompile("(?i)" + pattern) }
@@ -65,6 +67,9 @@ func IsSkipped(dir string) bool { return skipped.MatchString(dir) }
 func IsCandidate(name string, head func() []byte) bool {
 	return !neverRead.MatchString(name) && (candidatePaths.MatchString(name) || candidateHeads.Match(head()))
 }
+
+// IsNamedAsDocument reports whether a file's name is that of JSON or of a state.
+func IsNamedAsDocument(name string) bool { return namedAsDocument.MatchString(name) }
 
 // mayShow reports whether a plan's JSON lies and is named as that of another file would be: prod.json for prod.tfplan.
 // A name that tells nothing, such as tfplan.out, goes with any plan in its folder.

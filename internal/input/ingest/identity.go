@@ -72,7 +72,8 @@ func keyOf(index *value.Value) addr.Key {
 		return addr.Key{}
 	}
 	// Tools that pass JSON through floating point write 3 as 3.0.
-	if f, err := strconv.ParseFloat(index.Text(), 64); index.Kind() == value.Number && err == nil && f >= 0 && f < 1<<31 && f == float64(int(f)) {
+	f, err := strconv.ParseFloat(index.Text(), 64)
+	if index.Kind() == value.Number && err == nil && f >= 0 && f < 1<<31 && f == float64(int(f)) {
 		return addr.Index(int(f))
 	}
 	return addr.Name(index.Text())

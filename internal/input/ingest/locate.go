@@ -187,7 +187,8 @@ func (s *scanner) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-var errTooDeep = fault.New(fault.TooDeep, "The file nests more than %d levels deep, which is the limit. Upload the unedited output of `terraform show -json`.", MaxDepth)
+var errTooDeep = fault.New(fault.TooDeep,
+	"The file nests more than %d levels deep, which is the limit. Upload the unedited output of `terraform show -json`.", MaxDepth)
 
 // structural marks the bytes that track must look at.
 var structural = [256]bool{'"': true, '\\': true, '{': true, '}': true, '[': true, ']': true, ',': true}

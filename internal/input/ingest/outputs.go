@@ -40,7 +40,8 @@ func (r *reader) readOutputs() {
 		if change.Has("change") {
 			change = change.Get("change")
 		}
-		output := &snapshot.Output{Name: name, Before: change.Get("before"), After: r.parser.WithUnknown(change.Get("after"), change.Get("after_unknown"))}
+		after := r.parser.WithUnknown(change.Get("after"), change.Get("after_unknown"))
+		output := &snapshot.Output{Name: name, Before: change.Get("before"), After: after}
 		for _, action := range change.Get("actions").Strings() {
 			output.Actions = append(output.Actions, tfjson.Action(action))
 		}
@@ -71,7 +72,8 @@ func (r *reader) readChecks() {
 	}
 	for _, check := range r.small["check_results"].Items() {
 		for _, object := range check.Get("objects").Items() {
-			add(cmp.Or(object.Get("object_addr").Text(), check.Get("config_addr").Text()), object.Get("status").Text(), object.Get("failure_messages").Strings()...)
+			address := cmp.Or(object.Get("object_addr").Text(), check.Get("config_addr").Text())
+			add(address, object.Get("status").Text(), object.Get("failure_messages").Strings()...)
 		}
 	}
 	for _, c := range r.small["condition_results"].Items() {

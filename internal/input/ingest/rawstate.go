@@ -23,7 +23,8 @@ func (r *reader) finishRawState() error {
 	r.outputs = r.small["outputs"]
 	if r.stateVersion() < 4 {
 		if err := r.readVersion3(); err != nil {
-			return fault.New(fault.Malformed, "The state has a resource without a valid address. Run `terraform state pull > state.json`, and upload it unedited.")
+			return fault.New(fault.Malformed,
+				"The state has a resource without a valid address. Run `terraform state pull > state.json`, and upload it unedited.")
 		}
 	}
 	r.markOutputs(r.outputs)
@@ -43,7 +44,8 @@ func (r *reader) checkStateVersion() error {
 	case r.stateVersion() > 4:
 		return futureFormat("state version", version, "4")
 	case r.stateVersion() < 3:
-		return fault.New(fault.Unsupported, "This state has version %.20s, from before Terraform 0.7. Run `terraform state pull > state.json` with a later Terraform, and upload state.json.", version)
+		return fault.New(fault.Unsupported, "This state has version %.20s, from before Terraform 0.7. "+
+			"Run `terraform state pull > state.json` with a later Terraform, and upload state.json.", version)
 	default:
 		return nil
 	}
@@ -138,7 +140,8 @@ func rawMask(v *value.Value, paths []*value.Value, depth int) *value.Value {
 	if v == nil || len(paths) == 0 {
 		return nil
 	}
-	if depth > 0 && unwrapDynamic(v) != v && !slices.ContainsFunc(paths, func(p *value.Value) bool { return v.Has(stepOf(p.Index(depth)).Text()) }) {
+	leadsIntoV := func(p *value.Value) bool { return v.Has(stepOf(p.Index(depth)).Text()) }
+	if depth > 0 && unwrapDynamic(v) != v && !slices.ContainsFunc(paths, leadsIntoV) {
 		// Paths skip the wrapper of a dynamic value in a nested block too.
 		return value.NewObject(map[string]*value.Value{"value": rawMask(v.Get("value"), paths, depth)})
 	}

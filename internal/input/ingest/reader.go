@@ -81,7 +81,8 @@ func (r *reader) read(d *jsontext.Decoder) error {
 			}
 			return r.checkFormat()
 		case "terraform_version", "errored", "complete", "variables", "configuration", "output_changes", "outputs",
-			"checks", "check_results", "condition_results", "action_invocations", "deferred_action_invocations", "modules", "keyshift", "keyshift_sources":
+			"checks", "check_results", "condition_results", "action_invocations", "deferred_action_invocations", "modules", "keyshift",
+			"keyshift_sources":
 			r.small[key], err = r.parser.Decode(d)
 			return err
 		default:
@@ -114,7 +115,8 @@ func (r *reader) kind() snapshot.Kind {
 
 // hasResources tells a state of Terraform 0.9 to 0.11, which can name its backend, from the file that does only that.
 func (r *reader) hasResources() bool {
-	return len(r.stated) > 0 || slices.ContainsFunc(r.small["modules"].Items(), func(m *value.Value) bool { return !m.Get("resources").IsEmpty() })
+	hasAny := func(module *value.Value) bool { return !module.Get("resources").IsEmpty() }
+	return len(r.stated) > 0 || slices.ContainsFunc(r.small["modules"].Items(), hasAny)
 }
 
 func (r *reader) isRawState() bool {

@@ -26,22 +26,32 @@ const (
 
 var (
 	errEmpty      = fault.New(fault.Empty, "The file is empty, so the command that wrote it probably failed. %s", makePlan)
-	errBinaryPlan = fault.New(fault.BinaryPlan, "This is a binary plan file (a ZIP archive). Keyshift reads the sources in it, and needs its JSON too. Run %s in the folder where it was made, and upload both files together.", showPlan)
-	errEvents     = fault.New(fault.EventStream, "This is the event stream of `terraform plan -json`, which has no attribute values. %s", makePlan)
-	errPlanText   = fault.New(fault.PlanText, "This is the plan as text, which leaves most values out. %s", makePlan)
-	errHCL        = fault.New(fault.HCL, "This is Terraform configuration (HCL), not a plan or a state. %s", makePlan)
-	errEncrypted  = fault.New(fault.Encrypted, "This state or plan is encrypted by OpenTofu. Where the key is configured, run `tofu state pull > state.json` or `tofu show -json tfplan > plan.json`, and upload the result.")
-	errBackend    = fault.New(fault.Unrecognized, "This is .terraform/terraform.tfstate, which only says where the state is kept. Run `terraform state pull > state.json`, and upload state.json.")
-	errOtherJSON  = fault.New(fault.Unrecognized, "This is JSON, but neither a plan nor a state. For a plan, upload the output of `terraform show -json tfplan`; for a state, that of `terraform show -json`.")
-	errList       = fault.New(fault.Unrecognized, "This is a JSON list, and a plan or state is one object. Upload the unedited output of `terraform show -json`, one file at a time.")
-	errArchive    = fault.New(fault.Unrecognized, "This is a ZIP archive with JSON in it. Unpack it with `unzip`, and upload the plan or state itself.")
-	errOtherText  = fault.New(fault.Unrecognized, "The file is not JSON, and holds no plan or state. %s %s", makePlan, ifUTF16)
-	errSeveral    = fault.New(fault.Several, "The file holds more than one plan or state. Write each to a file of its own with %s, and upload them one by one.", showPlan)
+	errBinaryPlan = fault.New(fault.BinaryPlan, "This is a binary plan file (a ZIP archive). Keyshift reads the sources in it, "+
+		"and needs its JSON too. Run %s in the folder where it was made, and upload both files together.", showPlan)
+	errEvents = fault.New(fault.EventStream, "This is the event stream of `terraform plan -json`, which has no attribute values. %s",
+		makePlan)
+	errPlanText  = fault.New(fault.PlanText, "This is the plan as text, which leaves most values out. %s", makePlan)
+	errHCL       = fault.New(fault.HCL, "This is Terraform configuration (HCL), not a plan or a state. %s", makePlan)
+	errEncrypted = fault.New(fault.Encrypted, "This state or plan is encrypted by OpenTofu. Where the key is configured, "+
+		"run `tofu state pull > state.json` or `tofu show -json tfplan > plan.json`, and upload the result.")
+	errBackend = fault.New(fault.Unrecognized, "This is .terraform/terraform.tfstate, which only says where the state is kept. "+
+		"Run `terraform state pull > state.json`, and upload state.json.")
+	errOtherJSON = fault.New(fault.Unrecognized, "This is JSON, but neither a plan nor a state. For a plan, "+
+		"upload the output of `terraform show -json tfplan`; for a state, that of `terraform show -json`.")
+	errList = fault.New(fault.Unrecognized,
+		"This is a JSON list, and a plan or state is one object. Upload the unedited output of `terraform show -json`, one file at a time.")
+	errArchive = fault.New(fault.Unrecognized,
+		"This is a ZIP archive with JSON in it. Unpack it with `unzip`, and upload the plan or state itself.")
+	errOtherText = fault.New(fault.Unrecognized, "The file is not JSON, and holds no plan or state. %s %s", makePlan, ifUTF16)
+	errSeveral   = fault.New(fault.Several,
+		"The file holds more than one plan or state. Write each to a file of its own with %s, and upload them one by one.", showPlan)
 )
 
 var (
-	planText = regexp.MustCompile(`will perform the following actions|Plan:\S* \d+ to |No changes\.|# \S+\S* (will|must) be |Refreshing state\.\.\.|Changes to Outputs:`)
-	hclText  = regexp.MustCompile(`(?m)^\s*((resource|data|module|variable|output|provider)\s+"[^"\n]+".*\{|(terraform|locals|moved|import)\s*\{|[A-Za-z_][\w-]*\s+=\s*["\[{\dtf])`)
+	planText = regexp.MustCompile(`will perform the following actions|Plan:\S* \d+ to |No changes\.|` +
+		`# \S+\S* (will|must) be |Refreshing state\.\.\.|Changes to Outputs:`)
+	hclText = regexp.MustCompile(`(?m)^\s*((resource|data|module|variable|output|provider)\s+"[^"\n]+".*\{|` +
+		`(terraform|locals|moved|import)\s*\{|[A-Za-z_][\w-]*\s+=\s*["\[{\dtf])`)
 )
 
 // explainText says what a file is that holds no JSON object.
@@ -98,7 +108,8 @@ func explainJSON(err error, s *scanner, start, decoded int64, section string) er
 		inside = fmt.Sprintf(", inside %q", section)
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		return fault.New(fault.Truncated, "The file is cut off: it ends at byte %d (line %d)%s. Write it again with %s, and upload the whole file.",
+		return fault.New(fault.Truncated,
+			"The file is cut off: it ends at byte %d (line %d)%s. Write it again with %s, and upload the whole file.",
 			s.offset, s.line+1, inside, showPlan)
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
@@ -124,5 +135,6 @@ func malformed(cause string) error {
 }
 
 func futureFormat(what, version, newest string) error {
-	return fault.New(fault.Unsupported, "This file has %s %.20s, and this release of Keyshift reads up to %s. Upgrade Keyshift, or run `terraform show -json` with an older Terraform.", what, version, newest)
+	return fault.New(fault.Unsupported, "This file has %s %.20s, and this release of Keyshift reads up to %s. Upgrade Keyshift, "+
+		"or run `terraform show -json` with an older Terraform.", what, version, newest)
 }

@@ -73,7 +73,8 @@ func (r *reader) readShownModule(d *jsontext.Decoder, keep bool) error {
 		if err != nil {
 			return err
 		}
-		in := &snapshot.Instance{Addr: at, Deposed: e.Deposed, Provider: e.Provider, Tainted: e.Tainted, DependsOn: e.DependsOn, Before: e.values}
+		in := &snapshot.Instance{Addr: at, Deposed: e.Deposed, Provider: e.Provider, Tainted: e.Tainted, DependsOn: e.DependsOn,
+			Before: e.values}
 		in.StatedProvider = e.StatedProvider
 		r.mark(in, e.mask)
 		if keep {

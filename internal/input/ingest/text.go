@@ -74,7 +74,8 @@ func TooLarge(limit int64) error {
 	if limit%(1<<20) == 0 {
 		size = fmt.Sprintf("%d MiB", limit>>20)
 	}
-	return fault.New(fault.TooLarge, "The file is larger than the limit of %s after decompression. Raise the limit with `--max-size`, or split the configuration.", size)
+	return fault.New(fault.TooLarge,
+		"The file is larger than the limit of %s after decompression. Raise the limit with `--max-size`, or split the configuration.", size)
 }
 
 // gzipErrors gives failures of decompression a message of their own.
@@ -92,5 +93,6 @@ func brokenGzip(err error) error {
 	if fault.From(err) != nil {
 		return err
 	}
-	return fault.New(fault.Truncated, "The gzip file is cut off or damaged (%v). Make it again with `terraform show -json tfplan | gzip > plan.json.gz`.", err)
+	return fault.New(fault.Truncated,
+		"The gzip file is cut off or damaged (%v). Make it again with `terraform show -json tfplan | gzip > plan.json.gz`.", err)
 }

@@ -47,8 +47,10 @@ func (v *valueCount) check(size int64) error {
 	if v.count <= v.allowance+size/leastBytesPerValue {
 		return nil
 	}
-	return fault.New(fault.TooLarge, "The file holds too many small values. The limit is %s, and one more for every %d bytes; it is passed at byte %d. "+
-		"Keep long lists of data out of attributes and outputs, or plan without them by `-target`. Each further MiB of `--max-size` above 512 allows 1,024 more.",
+	return fault.New(fault.TooLarge,
+		"The file holds too many small values. The limit is %s, and one more for every %d bytes; it is passed at byte %d. "+
+			"Keep long lists of data out of attributes and outputs, or plan without them by `-target`. "+
+			"Each further MiB of `--max-size` above 512 allows 1,024 more.",
 		words.Number(int(v.allowance)), leastBytesPerValue, size)
 }
 

@@ -41,11 +41,16 @@ func DiffOf(f patch.File, mostLines int) Diff {
 				d.More++
 				continue
 			}
-			own := Line{Number: numbers[sideOf(line.Sign)], AfterGap: i > 0 && n == 0, Pieces: []Piece{{Plain, strings.TrimRight(line.Text, "\r\n")}}}
-			d.Lines, wanted[sideOf(line.Sign)][own.Number] = append(d.Lines, DiffLine{own, line.Sign}), true
+			plain := []Piece{{Plain, strings.TrimRight(line.Text, "\r\n")}}
+			own := Line{Number: numbers[sideOf(line.Sign)], AfterGap: i > 0 && n == 0, Pieces: plain}
+			d.Lines = append(d.Lines, DiffLine{own, line.Sign})
+			wanted[sideOf(line.Sign)][own.Number] = true
 		}
 	}
-	highlighted := map[patch.Sign]map[int][]Piece{patch.Removed: piecesIn(f.Old, wanted[patch.Removed]), patch.Added: piecesIn(f.New, wanted[patch.Added])}
+	highlighted := map[patch.Sign]map[int][]Piece{
+		patch.Removed: piecesIn(f.Old, wanted[patch.Removed]),
+		patch.Added:   piecesIn(f.New, wanted[patch.Added]),
+	}
 	for i, line := range d.Lines {
 		if pieces := highlighted[sideOf(line.Sign)][line.Number]; pieces != nil {
 			d.Lines[i].Pieces = pieces

@@ -130,7 +130,10 @@ func stylesAround(f *code.File, start, end int) []styled {
 	return append(out, styled{Plain, end, end})
 }
 
-var keywords = []string{"resource", "data", "module", "variable", "output", "locals", "moved", "import", "removed", "dynamic", "for", "in", "if", "count", "each", "for_each"}
+var keywords = []string{
+	"resource", "data", "module", "variable", "output", "locals", "moved", "import", "removed",
+	"dynamic", "for", "in", "if", "count", "each", "for_each",
+}
 
 // styleOf returns the style of the first of some tokens.
 func styleOf(tokens hclsyntax.Tokens) Style {

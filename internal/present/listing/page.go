@@ -64,7 +64,8 @@ func Of(tree *code.Tree, in *snapshot.Instance) []Excerpt {
 	}
 	blocks := m.DirectivesFor(in.Addr.Local())
 	isAbout := func(b *hclsyntax.Block) bool {
-		references := slices.Concat(code.ReferencesOf(code.Argument(b, "from")).References, code.ReferencesOf(code.Argument(b, "to")).References)
+		from, to := code.ReferencesOf(code.Argument(b, "from")), code.ReferencesOf(code.Argument(b, "to"))
+		references := slices.Concat(from.References, to.References)
 		return group.All(references, func(r config.Reference) bool { return r.Key.IsNone() }) ||
 			slices.ContainsFunc(references, func(r config.Reference) bool { return r.Key == in.Addr.Key })
 	}
