@@ -48,7 +48,7 @@ func TestFormWithoutASessionLeadsBackToItsPage(t *testing.T) {
 	set := a.uploadSet(admin, wraparound, wraparoundState)
 	upload := "/u/" + set.Uploads[0].ID
 	deleteAction := func(page string) string {
-		return a.get(page, admin...).document().Find("form[data-confirm]").AttrOr("action", "")
+		return a.get(page, admin...).document().Find(".delete form").AttrOr("action", "")
 	}
 	ended := append(a.endedSession(), asBrowser...)
 	for action, back := range map[string]string{

@@ -143,16 +143,17 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// passesFailOn reports whether --fail-on by itself only warns of a file. Pipelines rely on that, so it cannot become stricter.
-// It stops at JSON or a state that is empty, damaged or in the wrong form.
-func passesFailOn(f leftout.File) bool {
+// isAlwaysAnError reports whether a file is JSON or a state that is empty, damaged or in the wrong form.
+// Pipelines rely on which files fail the command and which do not, so this can be neither stricter nor milder.
+func isAlwaysAnError(f leftout.File) bool {
 	mild := []leftout.Cause{leftout.SavedPlan, leftout.NotJSON, leftout.OtherJSON, leftout.EmptyState}
-	return slices.Contains(mild, f.Cause) || !folder.IsNamedAsDocument(f.Name)
+	return folder.IsNamedAsDocument(f.Name) && !slices.Contains(mild, f.Cause)
 }
 
-// refusesWithout reports whether a gate or a comment would vouch for plans that it has not seen.
+// refusesWithout reports whether files that are left out fail the command. A comment or the
+// gate on data loss would vouch for plans that it has not seen, so with those any file does.
 func (cmd *uploadCommand) refusesWithout(files []leftout.File) bool {
-	return cmd.FailOnDataLoss || cmd.Comment || cmd.FailOn != "never" && !group.All(files, passesFailOn)
+	return cmd.FailOnDataLoss || cmd.Comment || slices.ContainsFunc(files, isAlwaysAnError)
 }
 
 func sayLeftOut(files []leftout.File) string {

@@ -54,10 +54,10 @@ func TestTheLinkAndTheMarkdownNameWhatWasLeftOut(t *testing.T) {
 	}
 }
 
-func TestAPlanThatIsCutOffFailsEveryGate(t *testing.T) {
+func TestAPlanThatIsCutOffFailsWithOrWithoutAGate(t *testing.T) {
 	r := newReceiver(t, server.Options{})
 	root := folderWithAPlanAnd(t, testkit.Files{"prod/plan.json": `{"format_version":"1.2","resource_changes":[`})
-	for _, flag := range []string{"--fail-on=danger", "--fail-on-data-loss"} {
+	for _, flag := range []string{"--fail-on=never", "--fail-on=danger", "--fail-on-data-loss"} {
 		assertFails(t, r.upload(root, flag), "cut off")
 	}
 	assert.Empty(t, r.stored())

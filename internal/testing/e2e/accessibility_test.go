@@ -28,16 +28,32 @@ const seriousViolations = `axe.run({ resultTypes: ['violations'], preload: false
 	.filter(v => v.impact === 'serious' || v.impact === 'critical')
 	.map(v => v.id + ': ' + v.nodes.slice(0, 3).map(n => n.target + ' ' + n.failureSummary).join('\n')))`
 
+// checkWithAxe checks the page as it is now, in both schemes.
+func (b *tab) checkWithAxe(source string) {
+	b.t.Helper()
+	eval[chromedp.Void](b, source) // The content policy does not apply to DevTools.
+	for _, scheme := range []string{"light", "dark"} {
+		b.scheme(scheme)
+		b.until("document.getAnimations().every(a => !(a instanceof CSSTransition))")
+		assert.Empty(b.t, eval[[]string](b, seriousViolations), "%s in the %s scheme", b.path(), scheme)
+	}
+}
+
 func TestAxeFindsNothingSerious(t *testing.T) {
 	source := axeSource(t)
-	onEveryPage(t, func(b *tab, path string) {
-		eval[chromedp.Void](b, source) // The content policy does not apply to DevTools.
+	onEveryPage(t, func(b *tab, _ string) {
 		b.unfold()
 		eval[chromedp.Void](b, "document.querySelector('details.rename')?.setAttribute('open', '')")
-		for _, scheme := range []string{"light", "dark"} {
-			b.scheme(scheme)
-			b.until("document.getAnimations().every(a => !(a instanceof CSSTransition))")
-			assert.Empty(b.t, eval[[]string](b, seriousViolations), "%s in the %s scheme", path, scheme)
-		}
+		b.checkWithAxe(source)
 	})
+}
+
+func TestAxeFindsNothingSeriousInDeleting(t *testing.T) {
+	source, b := axeSource(t), newTab(t)
+	b.open(b.uploadSet(fixed, wraparound))
+	b.click(".delete summary")
+	b.checkWithAxe(source)
+	b.click(".delete button")
+	b.wait(".deleted")
+	b.checkWithAxe(source)
 }

@@ -65,6 +65,7 @@ var pages = map[string]func(b *tab) []string{
 	"set": func(b *tab) []string {
 		return []string{b.uploadSet(fixed, wraparound, "azure-disks/before.tfstate"), "/"}
 	},
+	"incomplete set": func(b *tab) []string { return []string{b.uploadIncompleteSet((*tab).chooseFolder), "/"} },
 	"search": func(b *tab) []string {
 		b.uploadSet(fixed, wraparound, "volumes-wraparound/before.tfstate")
 		return []string{"/?q=volume", "/?q=" + url.QueryEscape("aws_ebs_volume.data[3]") + "&touched=1", "/?q=absent"}
