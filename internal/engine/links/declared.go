@@ -51,7 +51,7 @@ func (f *dependencyFinder) declarationOf(b *snapshot.Block) *declaration {
 		d.opaque = d.opaque || r.opaque
 		d.depth = max(d.depth, len(argument.module))
 		for _, t := range r.all() {
-			d.refs = append(d.refs, reference{t, dependsOn})
+			d.refs = append(d.refs, reference{target: t, argument: dependsOn})
 		}
 	}
 	d.keyed = group.Where(d.refs, func(r reference) bool { return !r.key.IsNone() })

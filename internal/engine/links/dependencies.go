@@ -14,6 +14,7 @@ const dependsOn = "depends_on"
 type reference struct {
 	target
 	argument string
+	recorded bool // it comes from the state
 }
 
 // dependencyFinder adds the links that no value shows.
@@ -25,6 +26,7 @@ type dependencyFinder struct {
 	inCall   map[string][]*snapshot.Block // by module call, at any depth; built on first use
 	shared   map[waitKey]*Wait
 	exists   [2]map[*Scope]bool
+	names    map[*snapshot.Block]map[string]bool
 }
 
 func (s *Set) findDependencies() {
@@ -35,6 +37,7 @@ func (s *Set) findDependencies() {
 		declared: map[string]*declaration{},
 		shared:   map[waitKey]*Wait{},
 		exists:   [2]map[*Scope]bool{{}, {}},
+		names:    map[*snapshot.Block]map[string]bool{},
 	}
 	for _, side := range snapshot.Sides {
 		s.dependencies[side] = make([][]*Link, len(s.snap.Instances))
@@ -82,7 +85,7 @@ func (f *dependencyFinder) referencesOf(b *snapshot.Block) (refs []reference, op
 	add := func(argument string, r reach) {
 		opaque = opaque || r.opaque
 		for _, t := range r.all() {
-			refs = append(refs, reference{t, argument})
+			refs = append(refs, reference{target: t, argument: argument})
 		}
 	}
 	module := keyless(b.Module())
@@ -97,10 +100,11 @@ func (f *dependencyFinder) referencesOf(b *snapshot.Block) (refs []reference, op
 // linker collects the dependencies of one instance.
 type linker struct {
 	*dependencyFinder
-	in     *snapshot.Instance
-	record *record
-	known  [2]linksByBlock // by side: those that were added, and those that need not be
-	added  [2][]*Link
+	in        *snapshot.Instance
+	record    *record
+	known     [2]linksByBlock // by side: those that were added, and those that need not be
+	added     [2][]*Link
+	isForWait bool // the links will be those of other instances too, so this one's values must not count
 }
 
 func (f *dependencyFinder) linkerOf(in *snapshot.Instance) linker {
@@ -120,17 +124,21 @@ func (k *linker) addReferences(refs []reference) {
 	}
 }
 
-// addRecorded adds what the state records. That holds afterwards too if nothing
-// changes, or if the configuration may hide references behind locals.
+// addRecorded adds what the state records. That holds afterwards too if nothing changes, or if the configuration
+// may hide references behind locals. Plans also leave out lifecycle and dynamic blocks, so a dependency that
+// no link explains holds until the values speak against it.
 func (k *linker) addRecorded(direct []*snapshot.Block, opaque bool) {
 	for _, d := range direct {
-		r := reference{target{block: d}, dependsOn}
+		r := reference{target: target{block: d}, argument: dependsOn, recorded: true}
+		holds := k.in.Action == snapshot.NoOp || opaque
 		if k.record.blocks[d] {
+			isUnexplained := !k.known[snapshot.Before].covers(r.target)
 			k.add(snapshot.Before, r)
+			holds = holds || isUnexplained && k.in.Exists(snapshot.After) && (k.isForWait || !k.dropsMention(k.in, d))
 		} else if k.in.Exists(snapshot.Before) {
 			continue
 		}
-		if k.in.Action == snapshot.NoOp || opaque {
+		if holds {
 			k.add(snapshot.After, r)
 		}
 	}
@@ -146,7 +154,7 @@ func (k *linker) add(side snapshot.Side, r reference) {
 	if scope == nil || !k.existsOn(scope, side) {
 		return
 	}
-	l := &Link{From: in, Pattern: r.argument, Scope: scope}
+	l := &Link{From: in, Pattern: r.argument, Scope: scope, Recorded: r.recorded}
 	if to := k.named(scope, r); to != nil && to.Exists(side) && (side == snapshot.After || in.Action == snapshot.NoOp) {
 		l.Confidence, l.To, l.Scope = Matched, to, nil
 	}

@@ -27,6 +27,7 @@ type Link struct {
 	To         *snapshot.Instance // nil if only the resource is known
 	Scope      *Scope             // set if only the resource is known
 	Why        *Evidence          // set if the value is unknown until apply
+	Recorded   bool               // only the state shows it
 
 	via      string // the attribute of To that matched
 	presumed *Link  // what takes its place in Set.Trusting
@@ -73,6 +74,14 @@ func (l *Link) Target() string {
 		return l.To.Address
 	}
 	return l.Scope.Address
+}
+
+// Sole returns the instance that the link points at, also if only the resource is known and it has just one. Otherwise it is nil.
+func (l *Link) Sole() *snapshot.Instance {
+	if l.To == nil && len(l.Scope.Resources) == 1 && len(l.Scope.Resources[0].Instances) == 1 {
+		return l.Scope.Resources[0].Instances[0]
+	}
+	return l.To
 }
 
 // Block returns the block that the link points into.

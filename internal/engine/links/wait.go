@@ -103,6 +103,7 @@ func (f *dependencyFinder) joinWait(in *snapshot.Instance, declared *declaration
 	w := f.shared[key]
 	if w == nil {
 		first := f.linkerOf(in)
+		first.isForWait = true
 		first.addReferences(declared.whole)
 		first.addRecorded(recorded, opaque)
 		w = &Wait{links: first.added}
