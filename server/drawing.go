@@ -24,7 +24,8 @@ const longestDrawing = 2 * time.Minute
 
 var (
 	errBusyDrawing = fault.New(fault.Busy, "The server is busy with pages for other readers. This link still works: try again in a moment.")
-	errTooSlow     = fault.New(fault.Busy, "Working this out took more than %.0f minutes, which is the limit. Try again when the server is less busy, or use the `keyshift` command on the file.", longestDrawing.Minutes())
+	errTooSlow     = fault.New(fault.Busy, "Working this out took more than %.0f minutes, which is the limit. "+
+		"Try again when the server is less busy, or use the `keyshift` command on the file.", longestDrawing.Minutes())
 )
 
 // drawingPlaces bounds the memory that pages, reports and other answers about uploads take together.

@@ -32,7 +32,8 @@ func TestReadersOfAHeavyPageTakeTurns(t *testing.T) {
 		var started atomic.Int32
 		for range readers {
 			go func() {
-				done <- d.forSize(heavyFrom).draw(httptest.NewRecorder(), requestWith(t.Context(), "/"), func(http.ResponseWriter, *http.Request) error {
+				r := requestWith(t.Context(), "/")
+				done <- d.forSize(heavyFrom).draw(httptest.NewRecorder(), r, func(http.ResponseWriter, *http.Request) error {
 					started.Add(1)
 					time.Sleep(time.Second)
 					return nil
@@ -162,7 +163,8 @@ func fillAll(t *testing.T, p *places) {
 
 func TestReadersWhoFindNoPlaceAreToldTheTruth(t *testing.T) {
 	s := newImpatientServer(t)
-	light, heavy, set, unopened := addPlans(t, s, "a"), addPlans(t, s, strings.Repeat("a ", heavyFrom)), addPlans(t, s, "a", "b"), addPlans(t, s, "a")
+	light, heavy := addPlans(t, s, "a"), addPlans(t, s, strings.Repeat("a ", heavyFrom))
+	set, unopened := addPlans(t, s, "a", "b"), addPlans(t, s, "a")
 	isRefused := func(path, cause string) {
 		got := answerTo(t.Context(), s, path)
 		assert.Equal(t, http.StatusServiceUnavailable, got.Code, path)
@@ -171,7 +173,9 @@ func TestReadersWhoFindNoPlaceAreToldTheTruth(t *testing.T) {
 	}
 	fillAll(t, s.drawing.heavy)
 	fillAll(t, s.drawing.sets)
-	for _, path := range []string{"/u/" + heavy + "/changes", "/api/v1/uploads/" + heavy, comparePath(light, heavy), "/s/" + set, "/s/" + set + "/report.md"} {
+	for _, path := range []string{
+		"/u/" + heavy + "/changes", "/api/v1/uploads/" + heavy, comparePath(light, heavy), "/s/" + set, "/s/" + set + "/report.md",
+	} {
 		isRefused(path, "busy with pages for other readers")
 	}
 	fillAll(t, s.opening.small)

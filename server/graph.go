@@ -15,36 +15,48 @@ import (
 	"github.com/keyshift/keyshift/views"
 )
 
-// graphView draws what the URL asks for.
-func graphView(r *http.Request, u views.Upload) (v views.GraphView, err error) {
+// graphQuery reads the parameters of the Graph tab and its exports.
+func graphQuery(r *http.Request) (views.GraphQuery, error) {
 	const defaultDepth, deepest = 1, 5
-	q := r.URL.Query()
-	v.Query = views.GraphQuery{
-		Sides: graph.Sides(q.Get("side")), Select: q.Get("select"), Focus: q.Get("focus"), Search: q.Get("q"),
-		Module: q.Get("module"), Open: views.ReadFolds(q["open"]),
+	values := r.URL.Query()
+	q := views.GraphQuery{
+		Sides:  graph.Sides(values.Get("side")),
+		Select: values.Get("select"),
+		Focus:  values.Get("focus"),
+		Search: values.Get("q"),
+		Module: values.Get("module"),
+		Open:   views.ReadFolds(values["open"]),
 	}
-	switch v.Query.Sides {
+	switch q.Sides {
 	case "both":
-		v.Query.Sides = graph.Both
+		q.Sides = graph.Both
 	case graph.Both, graph.Before, graph.After:
 	default:
-		return v, fault.New(fault.Invalid, "`side` must be before, after or both.")
+		return q, fault.New(fault.Invalid, "`side` must be before, after or both.")
 	}
-	v.Query.Depth, err = number(r, "depth", defaultDepth, deepest)
+	var err error
+	q.Depth, err = number(r, "depth", defaultDepth, deepest)
+	return q, err
+}
+
+// graphView draws what the URL asks for.
+func graphView(r *http.Request, u views.Upload) (v views.GraphView, err error) {
+	v.Query, err = graphQuery(r)
 	if err != nil {
 		return v, err
 	}
-	o := graph.Options{Sides: v.Query.Sides, Depth: v.Query.Depth, Module: v.Query.Module, Open: v.Query.Open}
-	for id, into := range map[*string]**snapshot.Instance{&v.Query.Select: &o.Select, &v.Query.Focus: &o.Focus} {
-		if *id != "" {
-			*into, err = instanceOf(u, *id)
-			if err != nil {
-				return v, err
-			}
-		}
+	q := v.Query
+	o := graph.Options{Sides: q.Sides, Depth: q.Depth, Module: q.Module, Open: q.Open}
+	o.Select, err = optionalInstance(u, q.Select)
+	if err != nil {
+		return v, err
 	}
-	if v.Query.Search != "" {
-		v.Hits = search.For(v.Query.Search).All(u.Analysis.Snapshot.Instances)
+	o.Focus, err = optionalInstance(u, q.Focus)
+	if err != nil {
+		return v, err
+	}
+	if q.Search != "" {
+		v.Hits = search.For(q.Search).All(u.Analysis.Snapshot.Instances)
 		o.Found = group.Map(v.Hits, func(h search.Hit) *snapshot.Instance { return h.In })
 		if o.Select == nil && len(v.Hits) > 0 && (len(v.Hits) == 1 || v.Hits[0].Exact()) {
 			o.Select = v.Hits[0].In
@@ -52,6 +64,14 @@ func graphView(r *http.Request, u views.Upload) (v views.GraphView, err error) {
 	}
 	v.Selected, v.Picture = o.Select, u.Layouts.Graph().Draw(o)
 	return v, nil
+}
+
+// optionalInstance is instanceOf, but gives nil for an empty address.
+func optionalInstance(u views.Upload, id string) (*snapshot.Instance, error) {
+	if id == "" {
+		return nil, nil
+	}
+	return instanceOf(u, id)
 }
 
 func graphPage(w http.ResponseWriter, r *http.Request, u views.Upload) error {

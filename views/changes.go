@@ -103,7 +103,9 @@ func hasDiff(row changes.Row) bool {
 }
 
 var sectionTitles = map[changes.Section][2]string{
-	changes.Drift:    {"Changed outside Terraform", "Found when the state was refreshed. This has happened already, and is no part of the planned work."},
+	changes.Drift: {
+		"Changed outside Terraform", "Found when the state was refreshed. This has happened already, and is no part of the planned work.",
+	},
 	changes.Deferred: {"Put off to a later plan", "These changes are not in the counts, and this plan will not make them."},
 }
 

@@ -7,15 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/a-h/templ"
-
 	"github.com/keyshift/keyshift/internal/base/group"
-	"github.com/keyshift/keyshift/internal/base/words"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
 	"github.com/keyshift/keyshift/internal/present/changes"
 	"github.com/keyshift/keyshift/internal/present/graph"
 	"github.com/keyshift/keyshift/internal/present/search"
-	"github.com/keyshift/keyshift/static"
 )
 
 // GraphQuery is the state of the Graph tab, all of which is in its URL.
@@ -32,6 +28,13 @@ type GraphView struct {
 	Picture  *graph.Picture
 	Selected *snapshot.Instance
 	Hits     []search.Hit
+}
+
+func (v GraphView) hasPanel() bool { return v.Selected != nil || v.Query.Search != "" }
+
+// hasState reports whether there is anything to say above the picture.
+func (v GraphView) hasState() bool {
+	return v.Query.Focus != "" || len(v.Picture.Open) > 0 || v.Picture.Notice != ""
 }
 
 func (q GraphQuery) values() url.Values {
@@ -81,7 +84,7 @@ func (q GraphQuery) onSides(s graph.Sides) GraphQuery { q.Sides = s; return q }
 func (q GraphQuery) selecting(id string) GraphQuery { q.Select = id; return q }
 
 func (q GraphQuery) focusing(id string, depth int) GraphQuery {
-	q.Focus, q.Depth, q.Open, q.Search = id, depth, nil, ""
+	q.Focus, q.Depth, q.Search = id, depth, ""
 	if id != "" {
 		q.Select = id
 	}
@@ -93,14 +96,14 @@ func (q GraphQuery) opening(fold string) GraphQuery {
 	return q
 }
 
-func (q GraphQuery) closed() GraphQuery { q.Select, q.Search = "", ""; return q }
-
-// pictureLinks says where clicks in a picture lead. The zero value draws no links.
-type pictureLinks struct {
-	row  func(*snapshot.Instance) string
-	fold func(string) string
+func (q GraphQuery) closing(fold string) GraphQuery {
+	q.Open = group.Where(q.Open, func(open string) bool { return open != fold })
+	return q
 }
 
+func (q GraphQuery) withoutPanel() GraphQuery { q.Select, q.Search = "", ""; return q }
+
+// links returns where clicks in the picture lead.
 func (q GraphQuery) links(ctx context.Context, u Upload) pictureLinks {
 	rest := q.selecting("").values()
 	return pictureLinks{
@@ -108,42 +111,25 @@ func (q GraphQuery) links(ctx context.Context, u Upload) pictureLinks {
 			rest.Set("select", in.ID())
 			return u.page(ctx, "/graph") + encode(rest)
 		},
-		fold: func(fold string) string { return q.opening(fold).url(ctx, u, "") },
+		opening: func(fold string) string { return q.opening(fold).url(ctx, u, "") },
+		closing: func(fold string) string { return q.closing(fold).url(ctx, u, "") },
 	}
 }
 
-func (l pictureLinks) to(in *snapshot.Instance, fold string) string {
-	switch {
-	case l.row == nil || in == nil && fold == "":
-		return ""
-	case in != nil:
-		return l.row(in)
-	default:
-		return l.fold(fold)
+// moduleChoices returns the modules to which a view can be narrowed, or nothing where there is no choice to make.
+func moduleChoices(u Upload, chosen string) []changes.Facet {
+	modules := u.Layouts.Graph().Modules()
+	if len(modules) < 2 && chosen == "" {
+		return nil
 	}
+	return group.Map(modules, func(call string) changes.Facet { return changes.Facet{Value: call} })
 }
 
-func rowTitle(r *graph.Row) string {
-	if r.In == nil {
-		return "Open " + words.Count(r.Count, "folded instance")
+// tabLegend is the picture's own, with the sign that only the tab draws.
+func tabLegend(p *graph.Picture) graph.Legend {
+	legend := p.Legend()
+	if len(p.Open) > 0 {
+		legend.Folds = append(legend.Folds, graph.CloseSign)
 	}
-	return graph.OneLine(r.In.Addr.Typed() + " " + labelOf(r.In) + ": " + changes.Verb(r.In))
-}
-
-func rowName(r *graph.Row) string {
-	if r.In == nil {
-		return graph.OneLine(r.Fold)
-	}
-	return graph.OneLine(r.In.ID())
-}
-
-func lineClasses(p *graph.Picture, l *graph.Line) templ.CSSClasses {
-	folded := l.FromRow != nil && (l.FromRow.In == nil || l.ToRow.In == nil)
-	return templ.CSSClasses{"g-" + string(l.Fate), "g-" + string(l.Basis), templ.KV("g-bundle", folded), templ.KV("g-lit", l.Lit), templ.KV("g-dim", p.Lighting && !l.Lit)}
-}
-
-func pictureStyle() templ.Component { return templ.Raw("<style>" + static.PictureStyle() + "</style>") }
-
-var legend = []struct{ classes, label string }{
-	{"g-kept", "kept"}, {"g-added", "added"}, {"g-removed", "removed"}, {"g-kept g-inferred", "inferred"}, {"g-kept g-resource", "only the resource is known"},
+	return legend
 }

@@ -1,20 +1,56 @@
 const SMALLEST = 0.1;
 const LARGEST = 3;
-const READABLE = 0.75;
+const LARGEST_FIT = 1.15;
+const MARGIN = 12;
 const DRAG_THRESHOLD = 4;
+
+/** The smallest scale at which text is easy to read. */
+export const READABLE = 0.75;
+
+/** By how much a key or a button zooms in. */
+export const ZOOM_STEP = 1.25;
+
+/**
+ * Where the reader is in a picture.
+ * @typedef {object} Place
+ * @property {number} x Of the top left corner, in the picture's units.
+ * @property {number} y
+ * @property {number} scale
+ * @property {boolean} panned Whether the reader chose the position,
+ * @property {boolean} zoomed or the scale.
+ */
+
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
+
+/**
+ * @param {Box} a
+ * @param {Box} b
+ * @returns {Box}
+ */
+function union(a, b) {
+  return {
+    left: Math.min(a.left, b.left),
+    top: Math.min(a.top, b.top),
+    right: Math.max(a.right, b.right),
+    bottom: Math.max(a.bottom, b.bottom),
+  };
+}
 
 /** Pans and zooms the SVG inside an element, by changing its viewBox. */
 export class Viewport {
-  /** @param {HTMLElement} canvas */
-  constructor(canvas) {
+  /**
+   * @param {HTMLElement} canvas
+   * @param {() => void} changed Called whenever the place is applied.
+   */
+  constructor(canvas, changed) {
     this.canvas = canvas;
-    this.x = 0; // of the top left corner, in the picture's units
-    this.y = 0;
-    this.scale = 1;
+    this.changed = changed;
+    /** @type {Place} */
+    this.place = { x: 0, y: 0, scale: 1, panned: false, zoomed: false };
     /** @type {Map<number, {x: number, y: number}>} */
     this.pointers = new Map();
     this.dragged = 0;
-    this.overflows = false; // whether the last fit left a part out
+    this.followsFocus = true;
     canvas.classList.add('live');
     new ResizeObserver(() => this.apply()).observe(canvas);
     this.listen();
@@ -26,7 +62,15 @@ export class Viewport {
 
   apply() {
     const { clientWidth, clientHeight } = this.canvas;
-    this.svg?.setAttribute('viewBox', `${this.x} ${this.y} ${clientWidth / this.scale} ${clientHeight / this.scale}`);
+    const { x, y, scale } = this.place;
+    this.svg?.setAttribute('viewBox', `${x} ${y} ${clientWidth / scale} ${clientHeight / scale}`);
+    this.changed();
+  }
+
+  /** @param {Place} place */
+  goTo(place) {
+    this.place = { ...place };
+    this.apply();
   }
 
   /**
@@ -36,16 +80,10 @@ export class Viewport {
   fit(least = SMALLEST) {
     const [width, height] = ['width', 'height'].map((name) => Number(this.svg?.getAttribute(name) ?? 1));
     const { clientWidth, clientHeight } = this.canvas;
-    this.scale = Math.max(least, Math.min(1.15, clientWidth / width, clientHeight / height));
-    this.overflows = this.scale > Math.min(clientWidth / width, clientHeight / height);
-    this.x = Math.min(0, (width - clientWidth / this.scale) / 2);
-    this.y = Math.min(0, (height - clientHeight / this.scale) / 2);
-    this.apply();
-  }
-
-  /** Fits, but never so far that text cannot be read. */
-  start() {
-    this.fit(READABLE);
+    const scale = Math.max(least, Math.min(LARGEST_FIT, clientWidth / width, clientHeight / height));
+    const x = Math.min(0, (width - clientWidth / scale) / 2);
+    const y = Math.min(0, (height - clientHeight / scale) / 2);
+    this.goTo({ x, y, scale, panned: false, zoomed: false });
   }
 
   /**
@@ -53,40 +91,86 @@ export class Viewport {
    * @param {number} dx
    * @param {number} dy
    */
-  pan(dx, dy) {
-    this.x -= dx / this.scale;
-    this.y -= dy / this.scale;
+  shift(dx, dy) {
+    this.place.x -= dx / this.place.scale;
+    this.place.y -= dy / this.place.scale;
     this.apply();
   }
 
   /**
-   * Zooms about a point of the screen, or about the middle.
+   * Changes the scale about a point of the screen, or about the middle.
+   * @param {number} factor
+   * @param {{x: number, y: number}} [about]
+   */
+  rescale(factor, about) {
+    const { place } = this;
+    const box = this.canvas.getBoundingClientRect();
+    const x = about ? about.x - box.left : box.width / 2;
+    const y = about ? about.y - box.top : box.height / 2;
+    const scale = Math.min(LARGEST, Math.max(SMALLEST, place.scale * factor));
+    place.x += x / place.scale - x / scale;
+    place.y += y / place.scale - y / scale;
+    place.scale = scale;
+    this.apply();
+  }
+
+  /**
+   * Shifts at the reader's wish.
+   * @param {number} dx
+   * @param {number} dy
+   */
+  pan(dx, dy) {
+    this.place.panned = true;
+    this.shift(dx, dy);
+  }
+
+  /**
+   * Rescales at the reader's wish.
    * @param {number} factor
    * @param {{x: number, y: number}} [about]
    */
   zoom(factor, about) {
-    const box = this.canvas.getBoundingClientRect();
-    const x = about ? about.x - box.left : box.width / 2;
-    const y = about ? about.y - box.top : box.height / 2;
-    const scale = Math.min(LARGEST, Math.max(SMALLEST, this.scale * factor));
-    this.x += x / this.scale - x / scale;
-    this.y += y / this.scale - y / scale;
-    this.scale = scale;
-    this.apply();
+    this.place.zoomed = true;
+    this.rescale(factor, about);
   }
 
   /**
-   * Pans just enough to bring an element into sight.
-   * @param {Element} element
+   * Moves just enough to bring the first element into sight, with as many of the others as there is room for.
+   * It zooms out as far as `least` for them, unless the reader chose the scale.
+   * @param {Element[]} elements
+   * @param {number} least
    */
-  reveal(element) {
-    const margin = 24;
+  reveal(elements, least = READABLE) {
+    if (elements.length === 0) return;
     const outer = this.canvas.getBoundingClientRect();
-    const inner = element.getBoundingClientRect();
-    this.pan(
-      Math.max(0, outer.left + margin - inner.left) || Math.min(0, outer.right - margin - inner.right),
-      Math.max(0, outer.top + margin - inner.top) || Math.min(0, outer.bottom - margin - inner.bottom),
+    const factorFor = (/** @type {Box} */ box) =>
+      Math.min(1, (outer.width - 2 * MARGIN) / (box.right - box.left), (outer.height - 2 * MARGIN) / (box.bottom - box.top));
+    const leastFactor = this.place.zoomed ? 1 : Math.min(1, least / this.place.scale);
+    const chosen = [elements[0]];
+    /** @type {Box} */
+    let inner = elements[0].getBoundingClientRect();
+    for (const element of elements.slice(1)) {
+      const wider = union(inner, element.getBoundingClientRect());
+      if (factorFor(wider) < leastFactor) continue;
+      inner = wider;
+      chosen.push(element);
+    }
+    this.rescale(Math.max(leastFactor, factorFor(inner)));
+    inner = chosen.map((element) => /** @type {Box} */ (element.getBoundingClientRect())).reduce(union);
+    this.shift(
+      Math.max(0, outer.left + MARGIN - inner.left) || Math.min(0, outer.right - MARGIN - inner.right),
+      Math.max(0, outer.top + MARGIN - inner.top) || Math.min(0, outer.bottom - MARGIN - inner.bottom),
     );
+  }
+
+  /**
+   * Gives an element the keyboard's focus, and moves neither the page nor the picture for it.
+   * @param {HTMLElement | SVGElement} element
+   */
+  focus(element) {
+    this.followsFocus = false;
+    element.focus({ preventScroll: true });
+    this.followsFocus = true;
   }
 
   /** @param {PointerEvent} event */
@@ -113,9 +197,9 @@ export class Viewport {
       ArrowRight: () => this.pan(-step, 0),
       ArrowUp: () => this.pan(0, step),
       ArrowDown: () => this.pan(0, -step),
-      '+': () => this.zoom(1.25),
-      '=': () => this.zoom(1.25),
-      '-': () => this.zoom(0.8),
+      '+': () => this.zoom(ZOOM_STEP),
+      '=': () => this.zoom(ZOOM_STEP),
+      '-': () => this.zoom(1 / ZOOM_STEP),
       0: () => this.fit(),
     };
     if (!Object.hasOwn(keys, event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -139,7 +223,7 @@ export class Viewport {
     canvas.addEventListener('dragstart', (event) => event.preventDefault());
     canvas.addEventListener('keydown', (event) => this.press(event));
     canvas.addEventListener('focusin', ({ target }) => {
-      if (target instanceof SVGElement && this.pointers.size === 0) this.reveal(target);
+      if (target instanceof SVGElement && this.followsFocus && this.pointers.size === 0) this.reveal([target]);
     });
     canvas.addEventListener('wheel', (event) => {
       event.preventDefault();

@@ -132,7 +132,8 @@ func rowOf(alike []edited) Row {
 	return row
 }
 
-// rarityIn gives each instance a number that is lower the more it stands out: by how few new values start as its own does, and then by how few equal it.
+// rarityIn gives each instance a number that is lower the more it stands out:
+// by how few new values start as its own does, and then by how few equal it.
 func rarityIn(alike []edited, columns []int) map[*snapshot.Instance]int {
 	const telling = len(`"10.`)
 	start := func(values string) string {

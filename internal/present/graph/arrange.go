@@ -109,7 +109,9 @@ func (g *Graph) arrangePart(part *part) error {
 		}
 		pairOf[i] = slices.IndexFunc(q.pairs, func(o [2]int) bool { return o == pair || o == [2]int{pair[1], pair[0]} })
 		if pairOf[i] < 0 && l.From != l.To {
-			pairOf[i], q.pairs, joined[pair[0]], joined[pair[1]] = len(q.pairs), append(q.pairs, pair), true, true
+			pairOf[i] = len(q.pairs)
+			q.pairs = append(q.pairs, pair)
+			joined[pair[0]], joined[pair[1]] = true, true
 		}
 	}
 	if len(q.pairs) > mostPairs {

@@ -117,12 +117,10 @@ func (g *Graph) fittingDetail(o Options) detail {
 }
 
 func (g *Graph) draw(o Options, d detail) (*Picture, error) {
-	v := newView(g, o, d)
-	v.makeCards()
-	v.chooseCards()
-	v.makeRows()
+	v := g.fill(o, d, g.earlierSights(o, d))
 	v.makeLines()
 	v.listFolded()
+	v.picture.Open = v.openFolds()
 	if d.flat || v.picture.nestsTooDeep() {
 		v.picture.flattenFrames()
 	}

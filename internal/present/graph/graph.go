@@ -7,7 +7,6 @@ package graph
 
 import (
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -42,8 +41,9 @@ type Graph struct {
 	waits    []*wait   // long lists of dependencies, which are not in edges
 	waitsBy  map[*snapshot.Instance]*wait
 	waitsFor map[*snapshot.Instance][]awaited
-	partners [][]*snapshot.Instance // the other end of each of an instance's attachments
+	partners [][]Partner // by Instance.Seq
 	interest []interest
+	modules  []string
 	like     map[string]string // for a module call, the first sibling call that has the same resources
 
 	place    placer
@@ -55,17 +55,28 @@ type Graph struct {
 
 // New prepares the graph of a snapshot. findings holds the instances of each finding, worst first.
 func New(s *snapshot.Snapshot, l *links.Set, attachments attach.Set, findings [][]*snapshot.Instance) *Graph {
-	n := len(s.Instances)
+	n, calls := len(s.Instances), callsOf(s)
 	g := &Graph{
-		snap: s, out: make([][]int32, n), in: make([][]int32, n), partners: make([][]*snapshot.Instance, n), interest: make([]interest, n),
-		like: likeCalls(s), place: placeWithDagre, deadline: deadline, details: map[scope]detail{}, layouts: map[string]*layout{},
-		waitsBy: map[*snapshot.Instance]*wait{}, waitsFor: map[*snapshot.Instance][]awaited{},
+		snap:     s,
+		out:      make([][]int32, n),
+		in:       make([][]int32, n),
+		waitsBy:  map[*snapshot.Instance]*wait{},
+		waitsFor: map[*snapshot.Instance][]awaited{},
+		partners: partnersBySeq(n, attachments),
+		interest: make([]interest, n),
+		modules:  group.Map(calls, func(c *call) string { return c.address }),
+		like:     likeCalls(calls),
+		place:    placeWithDagre,
+		deadline: deadline,
+		details:  map[scope]detail{},
+		layouts:  map[string]*layout{},
 	}
-	objectEnds := map[*links.Link]bool{}
-	for _, a := range slices.Concat(attachments[0], attachments[1]) {
-		objectEnds[a.Object.Link] = true
-		if object, host := a.Object.In, a.Host.In; object != nil && host != nil {
-			g.partners[object.Seq], g.partners[host.Seq] = append(g.partners[object.Seq], host), append(g.partners[host.Seq], object)
+	// Links between the same two blocks all run one way, so that like modules look alike.
+	blocksOf := func(l *links.Link) [2]*snapshot.Block { return [2]*snapshot.Block{l.From.Resource.Block, l.Block()} }
+	objectEnds := map[[2]*snapshot.Block]bool{}
+	for _, a := range slices.Concat(attachments[snapshot.Before], attachments[snapshot.After]) {
+		if a.Object.Link != nil {
+			objectEnds[blocksOf(a.Object.Link)] = true
 		}
 	}
 	raise := func(in *snapshot.Instance, to interest) { g.interest[in.Seq] = max(g.interest[in.Seq], to) }
@@ -77,8 +88,9 @@ func New(s *snapshot.Snapshot, l *links.Set, attachments attach.Set, findings []
 		}
 		for _, c := range l.Unshared(in) {
 			at := int32(len(g.edges))
-			g.edges, g.out[in.Seq] = append(g.edges, edge{c, objectEnds[c.Link]}), append(g.out[in.Seq], at)
-			to := g.edges[at].sole()
+			g.edges = append(g.edges, edge{c, objectEnds[blocksOf(c.Link)]})
+			g.out[in.Seq] = append(g.out[in.Seq], at)
+			to := c.Sole()
 			if to == nil {
 				continue
 			}
@@ -102,49 +114,6 @@ func New(s *snapshot.Snapshot, l *links.Set, attachments attach.Set, findings []
 	return g
 }
 
-// likeCalls finds module calls that are copies of one another, if there are enough to be worth folding.
-func likeCalls(s *snapshot.Snapshot) map[string]string {
-	const fewestAlike = 4
-	var calls []string
-	contents := map[string][]string{}
-	for _, b := range s.Blocks {
-		for depth := range b.Module() {
-			call := b.Module()[:depth+1].Call()
-			if contents[call] == nil {
-				calls, contents[call] = append(calls, call), []string{b.Module()[:depth].Call()}
-			}
-			contents[call] = append(contents[call], strings.TrimPrefix(b.Address, call))
-		}
-	}
-	like := map[string]string{}
-	for _, alike := range group.By(calls, func(call string) string { return strings.Join(contents[call], " ") }) {
-		for _, call := range alike {
-			if len(alike) >= fewestAlike {
-				like[call] = alike[0]
-			}
-		}
-	}
-	return like
-}
-
-// Sides is which side of the plan a picture shows.
-type Sides string
-
-// The choices.
-const (
-	Both   Sides = ""
-	Before Sides = "before"
-	After  Sides = "after"
-)
-
-func (s Sides) shows(in *snapshot.Instance) bool {
-	return s == Both || s == Before && in.Exists(snapshot.Before) || s == After && in.Exists(snapshot.After)
-}
-
-func (s Sides) draws(e edge) bool {
-	return s == Both || s == Before && e.Fate != links.Added || s == After && e.Fate != links.Removed
-}
-
 // Options say what to draw. The zero value is the first view.
 type Options struct {
 	Sides  Sides
@@ -162,7 +131,8 @@ func (g *Graph) walk(from *snapshot.Instance, sides Sides, depth int, up, down b
 	reached, seen := []*snapshot.Instance{from}, map[*snapshot.Instance]bool{from: true}
 	visit := func(in *snapshot.Instance) {
 		if !seen[in] && sides.shows(in) {
-			seen[in], reached = true, append(reached, in)
+			seen[in] = true
+			reached = append(reached, in)
 		}
 	}
 	crossed := map[crossing]bool{}
@@ -171,12 +141,12 @@ func (g *Graph) walk(from *snapshot.Instance, sides Sides, depth int, up, down b
 		start = len(reached)
 		for _, in := range level {
 			for _, i := range g.out[in.Seq] {
-				if e := g.edges[i]; up && sides.draws(e) && e.sole() != nil {
-					visit(e.sole())
+				if to := sides.target(g.edges[i]); up && to != nil {
+					visit(to)
 				}
 			}
 			for _, i := range g.in[in.Seq] {
-				if e := g.edges[i]; down && sides.draws(e) {
+				if e := g.edges[i]; down && sides.target(e) == in {
 					visit(e.From)
 				}
 			}
@@ -189,12 +159,4 @@ func (g *Graph) walk(from *snapshot.Instance, sides Sides, depth int, up, down b
 		}
 	}
 	return reached
-}
-
-// sole returns the instance that an edge leads to, also if only the resource is known and it has just one.
-func (e edge) sole() *snapshot.Instance {
-	if e.To == nil && len(e.Scope.Resources) == 1 && len(e.Scope.Resources[0].Instances) == 1 {
-		return e.Scope.Resources[0].Instances[0]
-	}
-	return e.To
 }

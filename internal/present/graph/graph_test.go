@@ -39,7 +39,8 @@ func checkPicture(t *testing.T, a *analysis.Analysis, p *graph.Picture) {
 			// A curve stays inside the rectangle that its two ends span.
 			for j, to := range l.Points[1:] {
 				from := l.Points[j]
-				span := graph.Box{X: min(from.X, to.X), Y: min(from.Y, to.Y), W: max(from.X-to.X, to.X-from.X), H: max(from.Y-to.Y, to.Y-from.Y) + 1}
+				span := graph.Box{X: min(from.X, to.X), Y: min(from.Y, to.Y)}
+				span.W, span.H = max(from.X, to.X)-span.X, max(from.Y, to.Y)-span.Y+1
 				require.False(t, span.W > 0 && overlap(span, c.Box), "a line from %s runs through %s", l.From.ID, c.ID)
 			}
 		}
@@ -53,6 +54,9 @@ func checkPicture(t *testing.T, a *analysis.Analysis, p *graph.Picture) {
 			require.False(t, overlap(title, c.Box), "%s covers the title of %s", c.ID, f.ID)
 		}
 	}
+	legend, full := p.Legend(), graph.FullLegend(a.Snapshot.Kind == snapshot.Plan)
+	require.Subset(t, full.Actions, legend.Actions)
+	require.Subset(t, full.Folds, legend.Folds)
 	require.Equal(t, len(a.Snapshot.Instances), counted, "every instance is a row, in a fold or counted as outside")
 }
 
@@ -75,6 +79,7 @@ func checkFiles(t *testing.T, paths []string) {
 			p := graphOf(a).Draw(graph.Options{})
 			require.Empty(t, p.Notice)
 			checkPicture(t, a, p)
+			assert.Subset(t, graph.FullLegend(a.Snapshot.Kind == snapshot.Plan).Lines, p.Legend().Lines)
 			assert.True(t, p.Width*3/4 <= 1330 && p.Height*3/4 <= 660, "the first view is %d × %d", p.Width, p.Height)
 			assert.Equal(t, p, present.LayOut(testkit.Analyze(t, content)).Graph().Draw(graph.Options{}))
 			checkPicture(t, a, graphOf(a).Draw(graph.Options{Open: folds(p), Sides: graph.After}))
@@ -108,8 +113,8 @@ func TestItOpensOnTheFinding(t *testing.T) {
 func TestSelectionLightsBothDirections(t *testing.T) {
 	a := testkit.Case(t, "remove-one-node/before.tfstate")
 	p := graphOf(a).Draw(graph.Options{Select: a.Snapshot.Instance("aws_instance.agent[2]")})
-	assert.ElementsMatch(t, []string{"scratch[2] 50 GiB", "scratch[2] /dev/sdf", "agent[2] 10.20.1.9", "main10.20.1.0/24 ", "main10.20.0.0/16 "},
-		rows(p, func(r *graph.Row) bool { return r.Lit }))
+	want := []string{"scratch[2] 50 GiB", "scratch[2] /dev/sdf", "agent[2] 10.20.1.9", "main10.20.1.0/24 ", "main10.20.0.0/16 "}
+	assert.ElementsMatch(t, want, rows(p, func(r *graph.Row) bool { return r.Lit }))
 }
 
 func TestFocusGrowsWithDepth(t *testing.T) {
@@ -144,7 +149,8 @@ func TestFallsBackAndSaysSo(t *testing.T) {
 
 	a = testkit.Case(t, "azure-disks/change.plan.json")
 	graphOf(a).FailAbove(6)
-	p = graphOf(a).Draw(graph.Options{Open: group.Map(a.Snapshot.Blocks, func(b *snapshot.Block) string { return "card:" + b.Address })})
+	everyCard := group.Map(a.Snapshot.Blocks, func(b *snapshot.Block) string { return "card:" + b.Address })
+	p = graphOf(a).Draw(graph.Options{Open: everyCard})
 	assert.Contains(t, p.Notice, "this one is coarser")
 	assert.NotEmpty(t, p.Lines)
 
@@ -185,7 +191,8 @@ func TestTheLatestFoldOpensWhenThereAreTooMany(t *testing.T) {
 
 func TestASelectionOutsideTheFocusIsDrawn(t *testing.T) {
 	a := testkit.Case(t, "remove-one-node/before.tfstate")
-	p := graphOf(a).Draw(graph.Options{Focus: a.Snapshot.Instance("aws_ebs_volume.scratch[2]"), Depth: 1, Select: a.Snapshot.Instance("aws_instance.agent[5]")})
+	focus, selected := a.Snapshot.Instance("aws_ebs_volume.scratch[2]"), a.Snapshot.Instance("aws_instance.agent[5]")
+	p := graphOf(a).Draw(graph.Options{Focus: focus, Depth: 1, Select: selected})
 	checkPicture(t, a, p)
 	assert.Len(t, rows(p, func(r *graph.Row) bool { return r.Selected }), 1)
 }

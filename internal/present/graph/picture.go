@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/base/words"
 	"github.com/keyshift/keyshift/internal/engine/links"
 	"github.com/keyshift/keyshift/internal/model/addr"
@@ -30,10 +31,13 @@ type Picture struct {
 	Frames        []*Frame // outer ones first
 	Cards         []*Card
 	Lines         []*Line
-	Lighting      bool // something is selected, so what is not lit is dimmed
+	Lighting      bool     // something is selected, so what is not lit is dimmed
+	Open          []string // the folds that are open, oldest first
 
 	Outside int    // instances that the side, focus or filter leaves out
 	Notice  string // why the view is coarser than asked for
+
+	compares bool // it shows both sides of a plan, so its lines have fates
 }
 
 // Caption says what an export leaves out, if anything.
@@ -50,6 +54,7 @@ type Frame struct {
 	ID, Title string
 	Parent    *Frame
 	Fold      string // opens the like instances into frames of their own; empty if there is one
+	Closes    string // the open fold that it came out of, if any
 	TitleBox  Box    // from the frame's corner
 	Whole     string // the title, not shortened to fit
 
@@ -65,14 +70,15 @@ type Card struct {
 	ID, Type, Name string
 	Frame          *Frame // nil in the root module
 	Rows           []*Row
-	Fold           string // opens merged resources into cards of their own
-	Beyond         int    // how many folded cards it has links with
-	BeyondFold     string // opens them
-	Lit            bool
+	Fold           string    // opens merged resources into cards of their own
+	Beyond         int       // how many folded cards it has links with
+	BeyondFold     string    // opens them
+	Closes         string    // an open fold that it has or came out of, if any
 	Whole          [2]string // type and name, not shortened to fit
 
 	instances []*snapshot.Instance
 	interest  interest
+	earlier   sight // the most of any of its instances
 	pinned    bool
 	merged    bool
 	shown     bool
@@ -86,12 +92,12 @@ type Row struct {
 	In         *snapshot.Instance // nil for a fold
 	Fold       string
 	Count      int    // instances
-	Kind       string // the action's name
-	Sign       string
+	Sign       Symbol // of its action, or of the worst in a fold
 	Key, Label string
 	Whole      string // key and label, not shortened to fit
 
 	Selected, Found, Lit bool
+	Adjacent             bool // it is linked with the selection directly, or attached to it
 }
 
 // Middle returns the height at which lines meet the row.
@@ -112,9 +118,10 @@ type Line struct {
 	flipped bool
 }
 
-// Title says in words what the line stands for.
-func (l *Line) Title() string {
-	title := fmt.Sprintf("%s: %s, %s", l.Attribute, l.Fate, l.Basis)
+// TitleOf says in words what a line stands for.
+func (p *Picture) TitleOf(l *Line) string {
+	meanings := group.Map(p.Styles(l), func(s Symbol) string { return s.Meaning })
+	title := OneLine(l.Attribute) + ": " + strings.Join(meanings, ", ")
 	if l.Count > 1 {
 		title += fmt.Sprintf(" (%d links)", l.Count)
 	}

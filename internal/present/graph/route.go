@@ -31,7 +31,8 @@ func (l *Line) route(columns []int, through []Point) {
 	for _, x := range columns {
 		if x > left.X && x+l.From.W < right.X {
 			middle := x + l.From.W/2
-			y := slices.MinFunc(through, func(a, b Point) int { return cmp.Compare(max(a.X-middle, middle-a.X), max(b.X-middle, middle-b.X)) }).Y
+			offMiddle := func(p Point) int { return max(p.X-middle, middle-p.X) }
+			y := slices.MinFunc(through, func(a, b Point) int { return cmp.Compare(offMiddle(a), offMiddle(b)) }).Y
 			l.Points = append(l.Points, Point{x, y}, Point{x + l.From.W, y})
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/base/words"
 	"github.com/keyshift/keyshift/internal/engine/identity"
-	"github.com/keyshift/keyshift/internal/engine/links"
 	"github.com/keyshift/keyshift/internal/model/catalog"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
 	"github.com/keyshift/keyshift/internal/present/changes"
@@ -26,14 +25,45 @@ var kindWords = map[string]string{
 	"move": "moved", "import": "imported", "unknown": "unknown", "none": "unchanged",
 }
 
-// makeRows gives rows of their own to the instances that matter most on each
-// card, then to what those point at, and folds the rest by action.
+// makeRows gives rows of their own to the instances that matter most, and folds the rest by action.
 func (v *view) makeRows() {
+	own := v.chooseRows()
+	for _, c := range v.picture.Cards {
+		rest := group.Where(c.instances, func(in *snapshot.Instance) bool {
+			return !own[in] && !v.pinned[in] && v.earlier[in.Seq] != inRow
+		})
+		var folds [][]*snapshot.Instance
+		placeholder := &Row{} // until the fold has its row
+		for _, alike := range group.By(rest, kindOf) {
+			folded := stillFolded(alike, v.clicks(foldOfRows(c, alike[0]), &c.Closes))
+			if len(folded) <= 1 {
+				continue
+			}
+			folds = append(folds, folded)
+			for _, in := range folded {
+				v.rowOf[in.Seq] = placeholder
+			}
+		}
+		for _, in := range c.instances {
+			if v.rowOf[in.Seq] == nil {
+				v.ownRow(c, in)
+			}
+		}
+		slices.SortStableFunc(folds, func(a, b []*snapshot.Instance) int { return cmp.Compare(a[0].Action, b[0].Action) })
+		for _, folded := range folds {
+			v.foldRow(c, foldOfRows(c, folded[0]), folded)
+		}
+	}
+}
+
+// chooseRows returns the first rows of each card, and then what those point at, as far as the cards have room.
+func (v *view) chooseRows() map[*snapshot.Instance]bool {
 	own, count := map[*snapshot.Instance]bool{}, map[*Card]int{}
 	var seeds []*snapshot.Instance
 	take := func(in *snapshot.Instance) {
 		if c := v.cardOf[in.Seq]; c != nil && c.shown && !own[in] && count[c] < v.rowsOn(c) {
-			own[in], seeds = true, append(seeds, in)
+			own[in] = true
+			seeds = append(seeds, in)
 			count[c]++
 		}
 	}
@@ -44,32 +74,12 @@ func (v *view) makeRows() {
 	}
 	for _, in := range seeds {
 		for _, i := range v.out[in.Seq] {
-			if e := v.edges[i]; e.To != nil && v.Sides.draws(e) {
-				take(e.To)
+			if l := v.Sides.Link(v.edges[i].Change); l != nil && l.To != nil {
+				take(l.To)
 			}
 		}
 	}
-	for _, c := range v.picture.Cards {
-		var folds [][]*snapshot.Instance
-		folded := &Row{} // until the fold has its row
-		for _, alike := range group.By(group.Where(c.instances, func(in *snapshot.Instance) bool { return !own[in] && !v.pinned[in] }), kindOf) {
-			if rest := stillFolded(alike, v.opened[rowsFold(c, alike[0])]); len(rest) > 1 {
-				folds = append(folds, rest)
-				for _, in := range rest {
-					v.rowOf[in.Seq] = folded
-				}
-			}
-		}
-		for _, in := range c.instances {
-			if v.rowOf[in.Seq] == nil {
-				v.ownRow(c, in)
-			}
-		}
-		slices.SortStableFunc(folds, func(a, b []*snapshot.Instance) int { return cmp.Compare(a[0].Action, b[0].Action) })
-		for _, rest := range folds {
-			v.foldRow(c, rowsFold(c, rest[0]), rest)
-		}
-	}
+	return own
 }
 
 // stillFolded returns what some clicks on a fold leave in it. In a long fold the
@@ -82,7 +92,7 @@ func stillFolded(alike []*snapshot.Instance, clicks int) []*snapshot.Instance {
 	return slices.Concat(alike[:max(0, end-mostRowsOpen)], alike[end:])
 }
 
-func rowsFold(c *Card, in *snapshot.Instance) string { return "rows:" + kindOf(in) + ":" + c.ID }
+func foldOfRows(c *Card, in *snapshot.Instance) string { return rowsFold + kindOf(in) + ":" + c.ID }
 
 // rowsOn returns how many instances of a card may have rows. The worst finding is the last to lose them.
 func (v *view) rowsOn(c *Card) int {
@@ -112,17 +122,14 @@ func (v *view) ownRow(c *Card, in *snapshot.Instance) {
 		side = snapshot.After
 	}
 	row := &Row{
-		Card: c, Index: len(c.Rows), In: in, Count: 1, Kind: kindOf(in), Sign: signOf(in), Key: keyOf(c, in), Label: labelOf(in, side),
-		Selected: in == v.Select, Found: v.pinned[in] && slices.Contains(v.Found, in), Lit: v.lit(in),
+		Card: c, Index: len(c.Rows), In: in, Count: 1, Sign: signOf(in), Key: keyOf(c, in), Label: labelOf(in, side),
+		Selected: in == v.Select, Found: v.pinned[in] && slices.Contains(v.Found, in), Lit: v.lit(in), Adjacent: v.adjacent[in.Seq],
 	}
 	if row.Key == "" {
 		row.Key, row.Label = cmp.Or(row.Label, in.Addr.Name), ""
 	}
-	c.Rows, c.Lit, v.rowOf[in.Seq] = append(c.Rows, row), c.Lit || row.Lit, row
-}
-
-func signOf(in *snapshot.Instance) string {
-	return cmp.Or(in.Action.Symbol(), map[string]string{"move": "→", "import": "↓"}[kindOf(in)])
+	c.Rows = append(c.Rows, row)
+	v.rowOf[in.Seq] = row
 }
 
 // keyOf tells an instance from the others on its card.
@@ -161,57 +168,22 @@ func labelOf(in *snapshot.Instance, side snapshot.Side) string {
 
 func (v *view) foldRow(c *Card, fold string, instances []*snapshot.Instance) *Row {
 	worst := slices.MinFunc(instances, func(a, b *snapshot.Instance) int { return cmp.Compare(a.Action, b.Action) })
-	row := &Row{Card: c, Index: len(c.Rows), Fold: fold, Count: len(instances), Kind: kindOf(worst), Sign: signOf(worst)}
-	row.Label = words.Number(len(instances)) + " " + kindWords[row.Kind]
+	row := &Row{Card: c, Index: len(c.Rows), Fold: fold, Count: len(instances), Sign: signOf(worst)}
+	row.Label = words.Number(len(instances)) + " " + kindWords[kindOf(worst)]
 	if v.snap.Kind == snapshot.State {
 		row.Label = words.Number(len(instances)) + " more"
 	}
-	if first, last := instances[0], instances[len(instances)-1]; first.Resource == last.Resource && first.Addr.Key.IsIndex() && keyOf(c, first) == first.Addr.Key.Typed() {
+	first, last := instances[0], instances[len(instances)-1]
+	if first.Resource == last.Resource && first.Addr.Key.IsIndex() && keyOf(c, first) == first.Addr.Key.Typed() {
 		row.Key = changes.Keys(instances, 1)
 		if len(instances) == 2 {
 			row.Key = changes.Keys(instances, 2)
 		}
 	}
 	for _, in := range instances {
-		v.rowOf[in.Seq], row.Lit = row, row.Lit || v.lit(in)
+		v.rowOf[in.Seq] = row
+		row.Lit = row.Lit || v.lit(in)
 	}
-	c.Rows, c.Lit = append(c.Rows, row), c.Lit || row.Lit
+	c.Rows = append(c.Rows, row)
 	return row
-}
-
-// makeLines joins rows, or cards where only the resource is known.
-func (v *view) makeLines() {
-	type ends struct {
-		from, to       *Card
-		fromRow, toRow *Row
-		fate           links.Fate
-		basis          links.Basis
-	}
-	lines := map[ends]*Line{}
-	v.eachEdge(func(e edge, from, to *Card, count int) {
-		if !from.shown || !to.shown {
-			return
-		}
-		key := ends{from: from, to: to, fate: e.Fate, basis: e.Basis()}
-		if v.Sides != Both {
-			key.fate = links.Kept
-		}
-		if v.Sides == Before && key.basis == links.Inferred || key.basis == links.FromSources {
-			key.basis = links.Known // A link that is kept was known before, and one from the sources is as sure.
-		}
-		if e.To != nil {
-			key.fromRow, key.toRow = v.rowOf[e.From.Seq], v.rowOf[e.To.Seq]
-		}
-		line := lines[key]
-		if line == nil {
-			line = &Line{From: from, To: to, FromRow: key.fromRow, ToRow: key.toRow, Fate: key.fate, Basis: key.basis, Attribute: e.Attribute(), flipped: e.flipped}
-			lines[key], v.picture.Lines = line, append(v.picture.Lines, line)
-		}
-		line.Count += count
-		if target := e.sole(); v.upward[e.From.Seq] || target != nil && (v.downward[target.Seq] || v.downward[e.From.Seq] && v.lit(target)) {
-			line.Lit, to.Lit = true, true
-		}
-	})
-	order := []links.Fate{links.Kept, links.Removed, links.Added} // What changes is drawn on top.
-	slices.SortStableFunc(v.picture.Lines, func(a, b *Line) int { return slices.Index(order, a.Fate) - slices.Index(order, b.Fate) })
 }

@@ -21,6 +21,7 @@ const (
 	frameSides        = 64  // by how much a frame is wider than a card in it
 	longestWhole      = 200 // cells of text in an export
 	beyondCells       = 5   // room for the count of folded neighbours
+	closeCells        = 2   // room for the sign that closes a fold
 )
 
 func cells(s string) int {
@@ -95,7 +96,8 @@ func (c *Card) fit(need float64, limit int) {
 	c.W, c.H = min(max(int(need)+2*padding+1, narrowest), limit), HeadHeight+len(c.Rows)*RowHeight+cardFoot
 	inner := float64(c.W - 2*padding)
 	c.Whole = [2]string{clip(c.Type, longestWhole), clip(c.Name, longestWhole)}
-	c.Type, c.Name = clip(c.Type, int(inner/smallCell)), clip(c.Name, int(inner/boldCell)-beyondCells*min(c.Beyond, 1))
+	c.Type = clip(c.Type, int(inner/smallCell)-closeCells*min(len(c.Closes), 1))
+	c.Name = clip(c.Name, int(inner/boldCell)-beyondCells*min(c.Beyond, 1))
 	for _, r := range c.Rows {
 		r.Whole = strings.TrimSpace(clip(r.Key, longestWhole) + " " + clip(r.Label, longestWhole))
 		room := int((inner-signWidth)/cellWidth) - 1

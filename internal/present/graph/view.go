@@ -14,37 +14,64 @@ import (
 type view struct {
 	*Graph
 	Options
-	detail   detail
-	picture  *Picture
-	opened   map[string]int
-	included []bool                      // by Instance.Seq
-	interest []interest                  // the graph's, raised by the options
-	pinned   map[*snapshot.Instance]bool // shown on top of the rest, so that selecting takes nothing away
-	upward   []bool                      // what the selection depends on
-	downward []bool                      // what depends on it
+	detail  detail
+	picture *Picture
+	opened  map[string]int              // clicks, by fold
+	applied map[string]bool             // the folds among those that this view has
+	pinned  map[*snapshot.Instance]bool // shown on top of the rest, so that selecting takes nothing away
+
+	// By Instance.Seq:
+	included []bool
+	interest []interest // the graph's, raised by the options
+	earlier  []sight    // before the folds were opened
+	upward   []bool     // what the selection depends on
+	downward []bool     // what depends on it
+	adjacent []bool     // what it is linked with directly, or attached to
+	cardOf   []*Card
+	rowOf    []*Row
 
 	frames  map[string]*Frame // by ID
 	frameOf map[string]*Frame // by module instance
 	split   map[string]int    // how many module instances have left each shared frame
 	cards   []*Card
-	cardOf  []*Card
-	rowOf   []*Row
 	targets map[*links.Scope][]*Card
 }
 
-func newView(g *Graph, o Options, d detail) *view {
+// fill returns a view whose picture has its cards and rows. earlier may be nil.
+func (g *Graph) fill(o Options, d detail, earlier []sight) *view {
 	n := len(g.snap.Instances)
+	if earlier == nil {
+		earlier = make([]sight, n)
+	}
 	v := &view{
-		Graph: g, Options: o, detail: d, picture: &Picture{Lighting: o.Select != nil}, opened: map[string]int{},
-		included: make([]bool, n), interest: slices.Clone(g.interest), upward: make([]bool, n), downward: make([]bool, n),
-		frames: map[string]*Frame{}, frameOf: map[string]*Frame{}, cardOf: make([]*Card, n), rowOf: make([]*Row, n),
-		targets: map[*links.Scope][]*Card{}, pinned: map[*snapshot.Instance]bool{}, split: map[string]int{},
+		Graph:    g,
+		Options:  o,
+		detail:   d,
+		picture:  &Picture{Lighting: o.Select != nil, compares: o.Sides == Both && g.snap.Kind != snapshot.State},
+		opened:   map[string]int{},
+		applied:  map[string]bool{},
+		pinned:   map[*snapshot.Instance]bool{},
+		included: make([]bool, n),
+		interest: slices.Clone(g.interest),
+		earlier:  earlier,
+		upward:   make([]bool, n),
+		downward: make([]bool, n),
+		adjacent: make([]bool, n),
+		cardOf:   make([]*Card, n),
+		rowOf:    make([]*Row, n),
+		frames:   map[string]*Frame{},
+		frameOf:  map[string]*Frame{},
+		split:    map[string]int{},
+		targets:  map[*links.Scope][]*Card{},
 	}
 	for _, fold := range o.Open {
 		v.opened[fold]++
 	}
 	v.include()
 	v.pin()
+	v.makeCards()
+	v.chooseCards()
+	v.makeRows()
 	return v
 }
 
@@ -54,8 +81,8 @@ func (v *view) include() {
 	case v.Focus != nil:
 		candidates = v.walk(v.Focus, v.Sides, v.Depth, true, true)
 		// An attachment is no step of its own: it brings the thing at its other end.
-		candidates = append(candidates, v.partners[v.Focus.Seq]...)
-		for _, in := range append(v.walk(v.Focus, v.Sides, 1, true, true), v.partners[v.Focus.Seq]...) {
+		candidates = append(candidates, v.attachedTo(v.Focus)...)
+		for _, in := range append(v.walk(v.Focus, v.Sides, 1, true, true), v.attachedTo(v.Focus)...) {
 			v.interest[in.Seq] = inFirstFinding
 		}
 		v.pinned[v.Focus] = true
@@ -100,7 +127,11 @@ func (v *view) pin() {
 		for _, in := range v.walk(v.Select, v.Sides, math.MaxInt, false, true) {
 			v.downward[in.Seq] = true
 		}
-		pins = slices.Concat(pins, group.First(v.walk(v.Select, v.Sides, 1, true, true), mostPinned), group.First(v.partners[v.Select.Seq], mostPinned))
+		linked, attached := v.walk(v.Select, v.Sides, 1, true, true), v.attachedTo(v.Select)
+		for _, in := range slices.Concat(linked, attached) {
+			v.adjacent[in.Seq] = true
+		}
+		pins = slices.Concat(pins, group.First(linked, mostPinned), group.First(attached, mostPinned))
 	}
 	for _, in := range pins {
 		v.pinned[in] = true
@@ -108,5 +139,5 @@ func (v *view) pin() {
 }
 
 func (v *view) lit(in *snapshot.Instance) bool {
-	return v.upward[in.Seq] || v.downward[in.Seq] || v.Select != nil && slices.Contains(v.partners[in.Seq], v.Select)
+	return v.upward[in.Seq] || v.downward[in.Seq] || v.adjacent[in.Seq]
 }

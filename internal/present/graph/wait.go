@@ -27,7 +27,7 @@ func (g *Graph) addWait(shared *links.Wait) *wait {
 		g.waitsBy[in] = w
 	}
 	for _, e := range w.edges {
-		if to := e.sole(); to != nil {
+		if to := e.Sole(); to != nil {
 			g.waitsFor[to] = append(g.waitsFor[to], awaited{w, e})
 		}
 	}
@@ -36,7 +36,7 @@ func (g *Graph) addWait(shared *links.Wait) *wait {
 
 // neighboursOfChanges returns both ends of each edge that has a change at either.
 func (w *wait) neighboursOfChanges() []*snapshot.Instance {
-	targets := group.Where(group.Map(w.edges, edge.sole), func(in *snapshot.Instance) bool { return in != nil })
+	targets := group.Where(group.Map(w.edges, edge.Sole), func(in *snapshot.Instance) bool { return in != nil })
 	facing := func(these, those []*snapshot.Instance) []*snapshot.Instance {
 		if slices.ContainsFunc(those, (*snapshot.Instance).Changes) {
 			return these
@@ -60,8 +60,8 @@ func (g *Graph) crossUp(in *snapshot.Instance, sides Sides, crossed map[crossing
 	}
 	crossed[crossing{w, true}] = true
 	for _, e := range w.edges {
-		if sides.draws(e) && e.sole() != nil {
-			visit(e.sole())
+		if to := sides.target(e); to != nil {
+			visit(to)
 		}
 	}
 }
@@ -95,7 +95,7 @@ func (v *view) eachEdgeOf(w *wait, visit edgeVisitor) {
 			if count == 0 || !v.Sides.draws(e) {
 				continue
 			}
-			link := *e.Link
+			link := *v.Sides.Link(e.Change)
 			link.From = alike[0]
 			e.Link = &link
 			for _, to := range v.cardsOf(e) {

@@ -2,10 +2,30 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/engine/links"
 	"github.com/keyshift/keyshift/internal/present/graph"
+)
+
+// The colours of the light theme in static/css.
+const (
+	inkColour     = "#171c2c"
+	paperColour   = "#ffffff"
+	headingColour = "#f1f3f6"
+	edgeColour    = "#9aa1b0"
+)
+
+var (
+	lineColours = map[links.Fate]string{links.Kept: edgeColour, links.Unsure: "#8a5300", links.Added: "#11712f", links.Removed: "#be1b1b"}
+
+	// rowColours is by the style of a row's sign.
+	rowColours = map[string]string{
+		"none": paperColour, "create": "#e4f5ea", "update": "#fdf4d6", "replace": "#fdeada", "destroy": "#fde8e8",
+		"forget": "#f2ebfd", "unknown": "#f2ebfd", "read": "#e9f0fe", "move": "#e9f0fe", "import": "#e9f0fe",
+	}
 )
 
 // nodeNames numbers the cards, so that no name in the output is the user's text.
@@ -34,95 +54,23 @@ func inFrames(p *graph.Picture, frame *graph.Frame, card func(*graph.Card), open
 }
 
 func rowText(r *graph.Row) string {
-	return strings.Join(strings.Fields(r.Sign+" "+r.Whole), " ")
+	return strings.Join(strings.Fields(r.Sign.Mark+" "+r.Whole), " ")
 }
 
-var lineColours = map[links.Fate]string{links.Kept: "#9aa1b0", links.Added: "#11712f", links.Removed: "#be1b1b"}
-
-// DOT returns a picture in Graphviz's language.
-func DOT(p *graph.Picture) string {
-	var out lines
-	names := nodeNames(p)
-	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", `\`, `\\`, "]", "&#93;").Replace
-	out.add(`digraph keyshift {`)
-	out.add(`  rankdir=LR; fontname="sans-serif"; node [shape=plain, fontname="sans-serif", fontsize=11];`)
-	if note := p.Caption(); note != "" {
-		out.add(`  label=<%s>;`, escape(note))
+// lineLabel says in words what colour and dots cannot: DOT and Mermaid have no legend for lines.
+func lineLabel(l *graph.Line) string {
+	var parts []string
+	if l.Fate == links.Unsure {
+		parts = append(parts, graph.FateLine(l.Fate).Meaning)
 	}
-	inFrames(p, nil, func(c *graph.Card) {
-		rows := ""
-		for _, r := range c.Rows {
-			rows += fmt.Sprintf(`<tr><td port="r%d" align="left">%s </td></tr>`, r.Index, escape(rowText(r)))
-		}
-		out.add(`  %s [label=<<table border="0" cellborder="1" cellspacing="0"><tr><td port="head" bgcolor="#f1f3f6">%s <br/><b>%s </b></td></tr>%s</table>>];`,
-			names[c], escape(c.Whole[0]), escape(c.Whole[1]), rows)
-	}, func(i int, f *graph.Frame) {
-		out.add(`  subgraph cluster_%d { label=<%s >;`, i, escape(f.Whole))
-	}, func() { out.add("  }") })
-	end := func(c *graph.Card, r *graph.Row) string {
-		if r == nil {
-			return names[c] + ":head"
-		}
-		return fmt.Sprintf("%s:r%d", names[c], r.Index)
+	if l.Basis == links.Inferred {
+		parts = append(parts, "inferred")
 	}
-	for _, l := range p.Lines {
-		style := "solid"
-		if l.Fate == links.Removed {
-			style = "dotted"
-		} else if l.Basis == links.Inferred {
-			style = "dashed"
-		}
-		out.add(`  %s -> %s [color="%s", style=%s];`, end(l.From, l.FromRow), end(l.To, l.ToRow), lineColours[l.Fate], style)
-	}
-	out.add("}")
-	return out.String()
+	return strings.Join(parts, ", ")
 }
 
-// Mermaid returns a picture as a flowchart: a card is a subgraph, and a row a node.
-func Mermaid(p *graph.Picture) string {
-	var out lines
-	names := nodeNames(p)
-	out.add("flowchart LR")
-	if note := p.Caption(); note != "" {
-		out.add(`  note["%s"]`, mermaidText(note))
-	}
-	inFrames(p, nil, func(c *graph.Card) {
-		out.add(`  subgraph %s["%s"]`, names[c], mermaidText(c.Whole[0]+" "+c.Whole[1]))
-		for _, r := range c.Rows {
-			out.add(`    %sr%d["%s "]`, names[c], r.Index, mermaidText(rowText(r)))
-		}
-		out.add("  end")
-	}, func(i int, f *graph.Frame) {
-		out.add(`  subgraph m%d["%s"]`, i, mermaidText(f.Whole))
-	}, func() { out.add("  end") })
-	end := func(c *graph.Card, r *graph.Row) string {
-		if r == nil {
-			return names[c]
-		}
-		return fmt.Sprintf("%sr%d", names[c], r.Index)
-	}
-	for i, l := range p.Lines {
-		arrow := map[links.Fate]string{links.Kept: "-->", links.Added: "==>", links.Removed: "-.-x"}[l.Fate]
-		if l.Basis == links.Inferred {
-			arrow += "|inferred|"
-		}
-		out.add("  %s %s %s", end(l.From, l.FromRow), arrow, end(l.To, l.ToRow))
-		if l.Fate != links.Kept {
-			out.add("  linkStyle %d stroke:%s", i, lineColours[l.Fate])
-		}
-	}
-	return out.String()
-}
-
-// mermaidText writes all ASCII punctuation that Mermaid, HTML or Markdown could read as an entity.
-func mermaidText(s string) string {
-	var b strings.Builder
-	for i, r := range s {
-		if strings.ContainsRune("\"#&<>`*\\$%;[]:", r) || r == '+' && i == 0 {
-			fmt.Fprintf(&b, "#%d;", r)
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
+// captionLines returns the meanings of a picture's signs, and what it leaves out.
+func captionLines(p *graph.Picture) []string {
+	signs := group.Map(p.Legend().Actions, func(s graph.Symbol) string { return s.Mark + " " + s.Meaning })
+	return slices.DeleteFunc([]string{strings.Join(signs, " · "), p.Caption()}, func(line string) bool { return line == "" })
 }

@@ -1,13 +1,17 @@
 package e2e
 
 import (
+	"fmt"
 	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/keyshift/keyshift/internal/testing/testkit"
 )
 
 const (
@@ -21,7 +25,7 @@ func graphRow(name string) string { return `#canvas a[data-name="` + name + `"]`
 
 func (b *tab) litRows() []string { return b.attributes("#canvas a:has(.g-glow)", "data-name") }
 
-func (b *tab) drawnRows() []string { return b.attributes("#canvas a", "data-name") }
+func (b *tab) drawnRows() []string { return b.attributes("#canvas a[data-name]", "data-name") }
 
 func openGraph(t *testing.T, name string) *tab {
 	b := newTab(t)
@@ -42,6 +46,19 @@ func TestSelectingARowLightsItsLinksAndOpensThePanel(t *testing.T) {
 	assert.Empty(t, b.litRows())
 	eval[chromedp.Void](b, "history.back()")
 	assert.Equal(t, movedAttachment, b.text("#panel h2"))
+}
+
+func TestOneSideLightsAndListsOnlyItsOwnHost(t *testing.T) {
+	b := newTab(t)
+	page := b.upload(wraparound) + "/graph?select=" + url.QueryEscape(movedVolume)
+	b.open(page + "&side=after")
+	assert.ElementsMatch(t, []string{movedVolume, movedAttachment, newNode}, b.litRows())
+	assert.Contains(t, b.text("#panel"), "/dev/sdj after apply · inferred: index mod 6")
+	assert.NotContains(t, b.text("#panel"), oldNode)
+
+	b.open(page + "&side=before")
+	assert.ElementsMatch(t, []string{movedVolume, movedAttachment, oldNode}, b.litRows())
+	assert.NotContains(t, b.text("#panel"), "inferred")
 }
 
 func TestSearchingForAnIPFindsTheHostAndItsVolume(t *testing.T) {
@@ -66,9 +83,18 @@ func TestEveryKindOfFoldOpens(t *testing.T) {
 	b = openGraph(t, "module-shift/change.plan.json")
 	b.click(graphRow("apart:module.tenant*"))
 	b.wait(`[data-card="module.tenant[1].aws_sqs_queue.jobs"]`)
-	b.click(graphRow("module:module.tenant[0]"))
-	b.wait(`[data-card="module.tenant[0].aws_sqs_queue.jobs"]`)
-	assert.Empty(t, b.attributes(`[data-card="folded"]`, "data-card"))
+	assert.Contains(t, b.drawnRows(), "module.tenant[0].aws_sqs_queue.jobs", "what does not change stays in sight")
+	b.click(`#canvas [data-closes="apart:module.tenant*"]`)
+	b.wait(graphRow("apart:module.tenant*"))
+
+	crowded := testkit.NewPlan(t)
+	for i := range 40 {
+		crowded.Create(fmt.Sprintf("kind_%d.one", i), nil)
+	}
+	b.open(b.uploadContent(crowded.JSON()) + "/graph")
+	fold := b.attributes(`[data-card="folded"] a`, "data-name")[0]
+	b.click(graphRow(fold))
+	b.assertInSight(graphRow(strings.TrimPrefix(fold, "card:")))
 }
 
 func TestFocusShowsNeighboursToADepth(t *testing.T) {
@@ -121,13 +147,14 @@ func TestExportsFollowTheViewAndLookTheSame(t *testing.T) {
 	b := openGraph(t, wraparound)
 	b.click(graphRow(newAttachments))
 	b.wait(graphRow("aws_volume_attachment.data[29]"))
+	const deviceOnlyInTheFold = "/dev/sdi"
 	exports := b.attributes("#graph-export a", "href")
 	require.Len(t, exports, 3)
 	for _, href := range exports {
-		assert.Contains(t, eval[string](b, "fetch(%s).then(r => r.text())", href), "/dev/sdi", href) // Only rows in the fold have this device.
+		assert.Contains(t, eval[string](b, "fetch(%s).then(r => r.text())", href), deviceOnlyInTheFold, href)
 	}
 
-	const looks = `[...document.querySelectorAll('[data-card] rect, [data-card] text, g:has(> .g-head) path')].map(e => {
+	const looks = `[...document.querySelectorAll('[data-card] :is(rect, text):not([data-closes] *), g:has(> .g-head) path')].map(e => {
 		const s = getComputedStyle(e);
 		return [e.textContent, s.fill, s.stroke, s.strokeDasharray, s.fontFamily, s.fontSize, s.fontWeight].join();
 	})`
