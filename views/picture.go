@@ -82,7 +82,9 @@ func lineClasses(p *graph.Picture, l *graph.Line) templ.CSSClasses {
 }
 
 func rowClasses(r *graph.Row, isAside bool) templ.CSSClasses {
-	return templ.CSSClasses{"g-" + r.Sign.Style, templ.KV("g-found", r.Found), templ.KV("g-selected", r.Selected), templ.KV("g-aside", isAside)}
+	return templ.CSSClasses{
+		"g-" + r.Sign.Style, templ.KV("g-found", r.Found), templ.KV("g-selected", r.Selected), templ.KV("g-aside", isAside),
+	}
 }
 
 func viewBox(width, height int) string { return fmt.Sprintf("0 0 %d %d", width, height) }

@@ -3,8 +3,8 @@ import { marked, noteLandmarks, returnTo } from './landmarks.js';
 import { swap, urlOf, whenTypingPauses } from './swap.js';
 import { READABLE, Viewport, ZOOM_STEP } from './viewport.js';
 
-/** How far a focus zooms out to show an instance with its neighbours, as it must on a phone. */
-const SMALLEST_FOCUS = 0.35;
+/** The width of a card with a neighbour on either side. A focus zooms out until that fits, even on a phone. */
+const FOCUS_WIDTH = 1100;
 
 const ROWS = 'a:has(> rect)';
 
@@ -63,7 +63,7 @@ class GraphTab {
   /** Brings the selection and its neighbours into sight, or else what a search found. */
   revealSelection() {
     const rows = this.selectedRow ? [this.selectedRow, ...this.drawn('[data-adjacent]')] : this.drawn('.g-found');
-    this.reveal(rows, parameter('focus') ? SMALLEST_FOCUS : READABLE);
+    this.reveal(rows, parameter('focus') ? Math.min(READABLE, this.canvas.clientWidth / FOCUS_WIDTH) : READABLE);
   }
 
   /**
@@ -85,8 +85,9 @@ class GraphTab {
   async show(url, entry, anchor) {
     this.savePlace();
     const { panned, zoomed } = this.viewport.place;
-    // A reader who has chosen no place is better served by a new fit than by some landmark.
-    const landmarks = noteLandmarks(this.canvas, anchor).slice(0, panned || zoomed ? Infinity : Number(Boolean(anchor)));
+    const all = noteLandmarks(this.canvas, anchor);
+    // A reader who has chosen no place is better served by a new fit than by some other landmark.
+    const landmarks = panned || zoomed ? all : all.filter((landmark) => landmark.isPreferred);
     const oldScope = scope();
     if (!(await swap(url, entry))) return false;
     this.shown = location.search;

@@ -1,6 +1,9 @@
 // A new picture has a new layout. Its cards and rows keep their names, so the reader's place is kept by one of them.
 
-/** @typedef {{selector: string, x: number, y: number}} Landmark A card or row, and where on the page its corner is. */
+/**
+ * A card or row, and where on the page its corner is.
+ * @typedef {{selector: string, x: number, y: number, isPreferred?: boolean}} Landmark
+ */
 
 /** The list of what is folded moves about as it shrinks, so it is no landmark. */
 const LANDMARKS = '[data-card]:not([data-card="folded"]), a[data-name]:not([data-opens])';
@@ -35,7 +38,7 @@ export function noteLandmarks(canvas, preferred) {
   const { left, top, width, height } = canvas.getBoundingClientRect();
   const distance = (/** @type {Landmark} */ { x, y }) => Math.hypot(x - scrollX - left - width / 2, y - scrollY - top - height / 2);
   const all = [...canvas.querySelectorAll(LANDMARKS)].map(landmarkOf).sort((a, b) => distance(a) - distance(b));
-  return preferred?.matches(LANDMARKS) ? [landmarkOf(preferred), ...all] : all;
+  return preferred?.matches(LANDMARKS) ? [{ ...landmarkOf(preferred), isPreferred: true }, ...all] : all;
 }
 
 /**

@@ -11,18 +11,13 @@ import (
 // dropsMention reports whether an instance's text names some instance of a block before the plan, and none afterwards,
 // as a policy does that loses a queue's ARN. That is the one sign in a plan that a recorded dependency ends.
 func (f *dependencyFinder) dropsMention(in *snapshot.Instance, b *snapshot.Block) bool {
-	dropped := false
 	for name, before := range in.Before.Members() {
 		after := in.After.Get(name)
-		if after.IsUnknown() {
-			continue
+		if !after.HasUnknown() && !value.Equal(before, after) && f.mentions(before, b) {
+			return !f.mentions(in.After, b)
 		}
-		if f.mentions(after, b) {
-			return false
-		}
-		dropped = dropped || f.mentions(before, b)
 	}
-	return dropped
+	return false
 }
 
 func (f *dependencyFinder) mentions(v *value.Value, b *snapshot.Block) bool {

@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/keyshift/keyshift/internal/base/group"
@@ -57,20 +56,7 @@ func rowText(r *graph.Row) string {
 	return strings.Join(strings.Fields(r.Sign.Mark+" "+r.Whole), " ")
 }
 
-// lineLabel says in words what colour and dots cannot: DOT and Mermaid have no legend for lines.
-func lineLabel(l *graph.Line) string {
-	var parts []string
-	if l.Fate == links.Unsure {
-		parts = append(parts, graph.FateLine(l.Fate).Meaning)
-	}
-	if l.Basis == links.Inferred {
-		parts = append(parts, "inferred")
-	}
-	return strings.Join(parts, ", ")
-}
-
-// captionLines returns the meanings of a picture's signs, and what it leaves out.
-func captionLines(p *graph.Picture) []string {
-	signs := group.Map(p.Legend().Actions, func(s graph.Symbol) string { return s.Mark + " " + s.Meaning })
-	return slices.DeleteFunc([]string{strings.Join(signs, " · "), p.Caption()}, func(line string) bool { return line == "" })
+// signMeanings returns the legend of the signs in a picture's rows.
+func signMeanings(p *graph.Picture) []string {
+	return group.Map(p.Legend().Actions, func(s graph.Symbol) string { return s.Mark + " " + s.Meaning })
 }

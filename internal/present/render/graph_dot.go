@@ -17,9 +17,10 @@ func DOT(p *graph.Picture) string {
 	names := nodeNames(p)
 	out.add(`digraph keyshift {`)
 	out.add(`  rankdir=LR; fontname="sans-serif"; fontsize=11;`)
-	out.add(`  node [shape=plain, fontname="sans-serif", fontsize=11]; edge [fontname="sans-serif", fontsize=9];`)
-	if caption := captionLines(p); len(caption) > 0 {
-		out.add(`  label=<%s>;`, strings.Join(group.Map(caption, dotText), "<br/>"))
+	out.add(`  node [shape=plain, fontname="sans-serif", fontsize=11];`)
+	legend := strings.Join(append(signMeanings(p), dotLineNotes(p)...), " · ")
+	if legend+p.Caption() != "" {
+		out.add(`  label=<%s <br/>%s >;`, dotText(legend), dotText(p.Caption()))
 	}
 	inFrames(p, nil,
 		func(c *graph.Card) { out.add(`  %s [label=<%s>];`, names[c], dotTable(c)) },
@@ -58,9 +59,18 @@ func dotLine(l *graph.Line) string {
 	} else if l.Basis == links.Inferred {
 		style = "dashed"
 	}
-	attributes := fmt.Sprintf(`color="%s", style=%s`, lineColours[l.Fate], style)
-	if label := lineLabel(l); label != "" {
-		attributes += fmt.Sprintf(`, label="%s"`, label)
+	return fmt.Sprintf(`color="%s", style=%s`, lineColours[l.Fate], style)
+}
+
+// dotLineNotes explains the lines that are less than sure. A label on each would tangle the layout.
+func dotLineNotes(p *graph.Picture) []string {
+	var notes []string
+	for _, l := range p.Lines {
+		if l.Fate == links.Unsure {
+			notes = append(notes, "amber: "+graph.FateLine(l.Fate).Meaning)
+		} else if l.Basis == links.Inferred {
+			notes = append(notes, "dashed: inferred")
+		}
 	}
-	return attributes
+	return group.Unique(notes)
 }

@@ -56,8 +56,11 @@ func mermaidBody(p *graph.Picture) string {
 		}
 		return fmt.Sprintf("%sr%d", names[c], r.Index)
 	}
-	for i, line := range captionLines(p) {
-		out.add(`  note%d["%s"]`, i, mermaidText(line))
+	if caption := p.Caption(); caption != "" {
+		out.add(`  note["%s"]`, mermaidText(caption))
+	}
+	if signs := signMeanings(p); len(signs) > 0 {
+		out.add(`  legend["%s"]`, strings.Join(group.Map(signs, mermaidText), "<br/>"))
 	}
 	var styles []string
 	inFrames(p, nil,
@@ -68,7 +71,6 @@ func mermaidBody(p *graph.Picture) string {
 				styles = append(styles, r.Sign.Style)
 			}
 			out.add("  end")
-			out.add("  class %s card", names[c])
 		},
 		func(i int, f *graph.Frame) {
 			out.add(`  subgraph m%d["%s"]`, i, mermaidText(f.Whole))
@@ -78,7 +80,7 @@ func mermaidBody(p *graph.Picture) string {
 	numbers := map[links.Fate][]string{}
 	for i, l := range p.Lines {
 		arrow := mermaidArrows[l.Fate]
-		if label := lineLabel(l); label != "" {
+		if label := mermaidLabel(l); label != "" {
 			arrow += "|" + label + "|"
 		}
 		out.add("  %s %s %s", node(l.From, l.FromRow), arrow, node(l.To, l.ToRow))
@@ -87,12 +89,26 @@ func mermaidBody(p *graph.Picture) string {
 	for _, fate := range group.Distinct(p.Lines, func(l *graph.Line) links.Fate { return l.Fate }) {
 		out.add("  linkStyle %s stroke:%s", strings.Join(numbers[fate], ","), lineColours[fate])
 	}
-	const class = "  classDef %s fill:%s,stroke:" + edgeColour + ",color:" + inkColour
-	out.add(class, "card", headingColour)
+	const colours = "fill:%s,stroke:" + edgeColour + ",color:" + inkColour
+	for _, c := range p.Cards { // After the edges, since one that ends at a subgraph drops the style that it had.
+		out.add("  style %s "+colours, names[c], headingColour)
+	}
 	for _, style := range group.Unique(styles) {
-		out.add(class, style, rowColours[style])
+		out.add("  classDef %s "+colours, style, rowColours[style])
 	}
 	return out.String()
+}
+
+// mermaidLabel says in words what Mermaid has no kind of arrow for.
+func mermaidLabel(l *graph.Line) string {
+	var parts []string
+	if l.Fate == links.Unsure {
+		parts = append(parts, graph.FateLine(l.Fate).Meaning)
+	}
+	if l.Basis == links.Inferred {
+		parts = append(parts, "inferred")
+	}
+	return strings.Join(parts, ", ")
 }
 
 // mermaidText writes all ASCII punctuation that Mermaid, HTML or Markdown could read as an entity.

@@ -38,7 +38,7 @@ func TestSelectingARowLightsItsLinksAndOpensThePanel(t *testing.T) {
 	b := openGraph(t, wraparound)
 	b.click(graphRow(movedAttachment))
 	assert.Contains(t, b.text("#panel"), "forces replacement")
-	assert.ElementsMatch(t, []string{movedAttachment, "aws_ebs_volume.data[3]", "aws_instance.storage[0]", "aws_instance.storage[3]"}, b.litRows())
+	assert.ElementsMatch(t, []string{movedAttachment, movedVolume, oldNode, newNode}, b.litRows())
 	assert.Contains(t, b.path(), "select="+url.QueryEscape(movedAttachment))
 
 	b.press(kb.Escape)
