@@ -22,7 +22,8 @@ import (
 
 func rows(t *testing.T, file string, f changes.Filter) []string {
 	return group.Map(present.LayOut(testkit.Case(t, file)).Changes().Page(f, 1).Rows, func(r changes.Row) string {
-		return fmt.Sprint(r.Module, " ", r.Resource, " ", r.Action(), " ", changes.Keys(r.Instances, 9), " ", group.Map(r.Cells(r.Instances[0]), func(e diff.Edit) string { return e.Path }))
+		columns := group.Map(r.Cells(r.Instances[0]), func(e diff.Edit) string { return e.Path })
+		return fmt.Sprint(r.Module, " ", r.Resource, " ", r.Action(), " ", changes.Keys(r.Instances, 9), " ", columns)
 	})
 }
 
@@ -41,16 +42,19 @@ func TestLikeChangesFoldAndDestructiveOnesComeFirst(t *testing.T) {
 	}, rows(t, "volumes-wraparound/change.plan.json", changes.Filter{})[:4])
 
 	day := rows(t, "ordinary-day/day.plan.json", changes.Filter{})
-	assert.Equal(t, []string{" aws_db_instance.orders replace  []", " aws_iam_policy.app update  []", " aws_security_group.bastion update  []"}, day[:3], "tags come last")
+	assert.Equal(t, []string{" aws_db_instance.orders replace  []", " aws_iam_policy.app update  []", " aws_security_group.bastion update  []"},
+		day[:3], "tags come last")
 }
 
 func TestFilters(t *testing.T) {
 	const file = "module-shift/change.plan.json"
-	assert.Equal(t, []string{"module.tenant[3] aws_iam_user.worker destroy  []"}, rows(t, file, changes.Filter{Action: "destroy", Type: "aws_iam_user"}))
+	assert.Equal(t, []string{"module.tenant[3] aws_iam_user.worker destroy  []"},
+		rows(t, file, changes.Filter{Action: "destroy", Type: "aws_iam_user"}))
 	assert.Len(t, rows(t, file, changes.Filter{Module: "module.tenant[1]"}), 3)
 	assert.Empty(t, rows(t, file, changes.Filter{Module: changes.RootModule}))
 	assert.Len(t, rows(t, file, changes.Filter{Action: "none"}), 3)
-	assert.Equal(t, []string{"module.tenant[0] aws_sqs_queue.jobs none  []"}, rows(t, file, changes.Filter{Query: "AMBER-jobs", Type: "aws_sqs_queue"}))
+	assert.Equal(t, []string{"module.tenant[0] aws_sqs_queue.jobs none  []"},
+		rows(t, file, changes.Filter{Query: "AMBER-jobs", Type: "aws_sqs_queue"}))
 	assert.Len(t, rows(t, "every-action/change.plan.json", changes.Filter{Action: "move"}), 1)
 }
 
@@ -83,7 +87,9 @@ func TestCountsFollowTheOtherFilters(t *testing.T) {
 	a := testkit.Case(t, "module-shift/change.plan.json")
 	index := present.LayOut(a).Changes()
 	assert.Equal(t, a.Summary.Destroy, index.Page(changes.Filter{Action: "destroy"}, 1).Instances, "what is replaced is destroyed too")
-	for _, f := range []changes.Filter{{}, {Type: "aws_sqs_queue"}, {Action: "replace"}, {Query: "cedar"}, {Module: "module.tenant[1]", Action: "update"}} {
+	for _, f := range []changes.Filter{
+		{}, {Type: "aws_sqs_queue"}, {Action: "replace"}, {Query: "cedar"}, {Module: "module.tenant[1]", Action: "update"},
+	} {
 		page := index.Page(f, 1)
 		for set, facets := range map[*string][]changes.Facet{&f.Action: page.Actions, &f.Type: page.Types} {
 			was := *set
