@@ -51,7 +51,8 @@ func compareScript(w http.ResponseWriter, _ *http.Request, c views.Comparison) e
 
 func (s *Server) compareMarkdown(w http.ResponseWriter, r *http.Request, c views.Comparison) error {
 	offerDownload(w, "comparison.md")
-	return write(w, http.StatusOK, plainText, []byte(render.CompareMarkdown(c.Result, s.absolute(r, comparePath(c.Sides[0].ID, c.Sides[1].ID)))))
+	link := s.absolute(r, comparePath(c.Sides[0].ID, c.Sides[1].ID))
+	return write(w, http.StatusOK, plainText, []byte(render.CompareMarkdown(c.Result, link)))
 }
 
 // comparePage shows a comparison, or helps to choose what is missing for one.

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/testing/testkit"
 	"github.com/keyshift/keyshift/server"
 )
@@ -22,7 +23,10 @@ func (a *app) uploadFrom(query string) string {
 
 func TestEveryPairOfKindsHasAPage(t *testing.T) {
 	a := start(t, server.Options{})
-	ids := []string{a.uploadCase("azure-disks/before.tfstate"), a.uploadCase("azure-disks/change.plan.json"), a.uploadCase("azure-disks/change.applied.json"), a.uploadCase("secrets/change.plan.json"), a.uploadCase("every-action/change.plan.json")}
+	ids := group.Map([]string{
+		"azure-disks/before.tfstate", "azure-disks/change.plan.json", "azure-disks/change.applied.json",
+		"secrets/change.plan.json", "every-action/change.plan.json",
+	}, a.uploadCase)
 	for _, before := range ids {
 		for _, after := range ids {
 			query := "?before=" + before + "&after=" + after
@@ -33,6 +37,27 @@ func TestEveryPairOfKindsHasAPage(t *testing.T) {
 			assert.NotContains(t, page.Text()+a.get("/compare/report.md"+query).is(http.StatusOK).Body, "CANARY")
 		}
 	}
+}
+
+func TestOutputsAreOnThePageAndInMarkdown(t *testing.T) {
+	a := start(t, server.Options{})
+	stateWith := func(outputs string) string {
+		return a.upload([]byte(`{"version": 4, "terraform_version": "1.9.0", "serial": 1, "resources": [], "outputs": {` + outputs + `}}`))
+	}
+	query := "?before=" + stateWith(`"gone": {"value": 1}, "motd": {"value": "hi"}, "pin": {"value": "CANARY-1", "sensitive": true}`) +
+		"&after=" + stateWith(`"came": {"value": [2]}, "motd": {"value": "<b>|@you"}, "pin": {"value": "CANARY-2", "sensitive": true}`)
+	page := a.page("/compare" + query)
+	assert.Equal(t, "3 outputs differ, and 1 cannot be compared", page.Find("#outputs h2").Text())
+	for name, want := range map[string]string{"came": "added", "gone": "removed", "motd": "changed", "pin": "cannot tell"} {
+		assert.Equal(t, want, page.Find("[data-output="+name+"] .tag").Text(), name)
+	}
+	assert.Contains(t, page.Find("[data-output=motd]").Text(), `"<b>|@you"`)
+
+	markdown := a.get("/compare/report.md" + query).is(http.StatusOK).Body
+	assert.Contains(t, markdown, "| `gone` | removed: 1 |")
+	assert.Contains(t, markdown, "| `motd` | changed: \"hi\" → \"&#60;b&#62;&#124;&#64;&#8203;you\" |")
+	assert.Contains(t, markdown, "| `pin` | cannot tell: it holds a hidden value |")
+	assert.NotContains(t, page.Text()+markdown+a.get("/api/v1/compare"+query).Body, "CANARY")
 }
 
 func TestCompareSaysWhatIsMissing(t *testing.T) {
@@ -68,7 +93,8 @@ func TestFindingTheUploadsToCompare(t *testing.T) {
 	}
 	home := a.page("/")
 	assert.Equal(t, []string{"network", "storage"}, texts(home, "h3"))
-	assert.Equal(t, []string{"plan-12", "plan-10", "plan-08", "plan-06", "plan-04", "plan-11", "plan-09", "plan-07", "plan-05", "plan-03"}, texts(home, "li strong"))
+	assert.Equal(t, []string{"plan-12", "plan-10", "plan-08", "plan-06", "plan-04", "plan-11", "plan-09", "plan-07", "plan-05", "plan-03"},
+		texts(home, "li strong"))
 	assert.Equal(t, []string{"/?page=2#uploads"}, attributes(home.Find("a[rel=next]"), "href"))
 	for query, want := range map[string][]string{
 		"page=2": {"plan-02", "plan-00", "plan-01"}, "q=C0FFEE07": {"plan-07"}, "q=storage+plan-1": {"plan-11"},

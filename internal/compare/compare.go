@@ -45,6 +45,9 @@ type Result struct {
 		Remaining  []*findings.Finding `json:"remaining"`
 	} `json:"findings"`
 	Differences []Difference `json:"differences"`
+	// Outputs lists the root outputs that differ, and UncomparedOutputs those that may. Both are in order of name.
+	Outputs           []OutputDifference `json:"outputs"`
+	UncomparedOutputs []UncomparedOutput `json:"uncompared_outputs"`
 	// Moves lists the existing objects that end up at different addresses.
 	Moves    []moved.Move `json:"moves"`
 	MovedHCL string       `json:"moved_hcl,omitempty"`
@@ -52,7 +55,8 @@ type Result struct {
 	Script string `json:"script,omitempty"`
 	// Unmovable counts the moves between two states that neither MovedHCL nor Script makes.
 	Unmovable int `json:"unmovable,omitzero"`
-	// Unproven counts the moves between two states that may as well be rebuilds: the object's id is only a name, and it has no other mark.
+	// Unproven counts the moves between two states that may as well be rebuilds:
+	// the object's id is only a name, and it has no other mark.
 	Unproven int `json:"unproven,omitzero"`
 	// Hidden counts the values that could not be compared because they are secret.
 	Hidden     int         `json:"hidden"`
@@ -116,7 +120,8 @@ type comparer struct {
 
 // Of compares two uploads.
 func Of(before, after *analysis.Analysis) *Result {
-	c := &comparer{sides: [2]*analysis.Analysis{before, after}, untyped: before.Snapshot.Untyped || after.Snapshot.Untyped, Result: &Result{}}
+	c := &comparer{sides: [2]*analysis.Analysis{before, after}, Result: &Result{}}
+	c.untyped = before.Snapshot.Untyped || after.Snapshot.Untyped
 	c.Summaries.Before, c.Summaries.After = before.Summary, after.Summary
 	c.Kinds = [2]snapshot.Kind{before.Snapshot.Kind, after.Snapshot.Kind}
 	c.findMode()
@@ -133,6 +138,7 @@ func Of(before, after *analysis.Analysis) *Result {
 		return slices.Index(order, d.Change)
 	}
 	slices.SortStableFunc(c.Differences, func(a, b Difference) int { return rank(a) - rank(b) })
+	c.compareOutputs()
 	c.sortFindings()
 	if c.mode == States {
 		c.offerMoves()
@@ -145,12 +151,15 @@ func ends(in *snapshot.Instance) bool { return in != nil && in.Exists(snapshot.A
 
 func (c *comparer) examine(pair [2]*snapshot.Instance) {
 	d := Difference{In: pair}
+	var addresses [2]string
 	for side, in := range pair {
 		d.Fates[side] = c.fate(side, in)
 		if in != nil {
-			*[2]*string{&d.Before, &d.After}[side], d.Name = in.Address, cmp.Or(d.Name, identity.PresentName(in))
+			addresses[side] = in.Address
+			d.Name = cmp.Or(d.Name, identity.PresentName(in))
 		}
 	}
+	d.Before, d.After = addresses[0], addresses[1]
 	a, b := pair[0], pair[1]
 	switch {
 	case ends(a) && ends(b):

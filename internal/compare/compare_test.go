@@ -57,7 +57,7 @@ func TestVerdicts(t *testing.T) {
 			"blue-green-merge/before.tfstate", "blue-green-merge/merged-moved.plan.json", "Nothing but addresses changes: 6 objects move.", "", "", "", 6,
 		},
 		"secrets": {
-			"secrets/before.tfstate", "secrets/before.state.json", "No difference, as far as can be seen: 5 hidden values cannot be compared.", "", "", "", 0,
+			"secrets/before.tfstate", "secrets/before.state.json", "No difference, as far as can be seen: 6 hidden values cannot be compared.", "", "", "", 0,
 		},
 		"strangers": {
 			w + "before.tfstate", "silent-shift/before.tfstate", "These seem to be about different infrastructure: they have no object in common.", "", "", "", 0,

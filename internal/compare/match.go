@@ -46,6 +46,9 @@ func (c *comparer) findMode() {
 			done++
 		}
 	}
+	if changes == 0 {
+		changes, done = c.outputsDone()
+	}
 	c.mode = Applied
 	if done == 0 && changes > 0 {
 		c.mode = Pending

@@ -17,7 +17,7 @@ func (c *comparer) compareValues(d *Difference) {
 	a, b := d.In[0], d.In[1]
 	changedByOne := c.secretsChangedByOne(a, b)
 	var differing, secrets []string
-	equal.Compare(a.Schema(), a.After, b.After, c.options(), func(part equal.Difference) {
+	compareAcross(a.Schema(), a.After, b.After, c.options(), func(part equal.Difference) {
 		if len(part.Path) == 0 {
 			return
 		}
@@ -86,7 +86,7 @@ func (d Difference) Values() (before, after *value.Value) {
 	var parts []equal.Difference
 	copied := 0
 	isTooMuch := func() bool { return len(parts) > mostParts || copied > mostCopied }
-	equal.Compare(d.In[0].Schema(), d.In[0].After, d.In[1].After, d.options, func(part equal.Difference) {
+	compareAcross(d.In[0].Schema(), d.In[0].After, d.In[1].After, d.options, func(part equal.Difference) {
 		if !isTooMuch() {
 			part.Path = slices.Clone(part.Path)
 			parts = append(parts, part)
@@ -169,6 +169,6 @@ func (c *comparer) options() equal.Options {
 // differ reports whether two sets of an instance's values are known to differ.
 func (c *comparer) differ(in *snapshot.Instance, a, b *value.Value) bool {
 	differ := false
-	equal.Compare(in.Schema(), a, b, c.options(), func(d equal.Difference) { differ = differ || d.Verdict == equal.Differs })
+	compareAcross(in.Schema(), a, b, c.options(), func(d equal.Difference) { differ = differ || d.Verdict == equal.Differs })
 	return differ
 }

@@ -14,20 +14,25 @@ import (
 	"github.com/keyshift/keyshift/internal/model/snapshot"
 )
 
+const cannotShowApply = ", and this state cannot show whether it has been applied"
+
 // conclude puts the comparison into one sentence.
 func (c *comparer) conclude() {
 	c.Severity = findings.Result{Findings: slices.Concat(c.Findings.Introduced, c.Findings.Remaining)}.Worst()
-	quiet := len(c.Differences)+len(c.Findings.Introduced)+len(c.Findings.Resolved) == 0
+	differing := len(c.Differences) + len(c.Outputs)
+	quiet := differing+len(c.Findings.Introduced)+len(c.Findings.Resolved) == 0
 	switch {
 	case c.Unrelated:
 		c.Verdict, c.Severity = "These seem to be about different infrastructure: they have no object in common", severity.Warning
 	case c.mode == Applied:
 		c.concludeApply()
 	case c.mode == Pending && c.changesOnlySecrets():
-		c.Verdict = "The plan changes " + c.secrets() + ", and this state cannot show whether it has been applied"
+		c.Verdict = "The plan changes " + c.secrets() + cannotShowApply
+	case c.changesOnlyUnseenOutputs():
+		c.Verdict = "The plan changes " + words.Count(c.unseenOutputChanges(), "output") + cannotShowApply
 	case quiet && len(c.Moves) == 0:
 		c.Verdict = "No difference"
-	case len(c.Differences)+len(c.Findings.Introduced) == 0 && len(c.Moves) > 0:
+	case differing+len(c.Findings.Introduced) == 0 && len(c.Moves) > 0:
 		c.Verdict = "Nothing but addresses changes: " + words.Count(len(c.Moves), "object") + words.Pick(len(c.Moves), " moves", " move")
 	default:
 		c.concludeChanges()
@@ -37,8 +42,8 @@ func (c *comparer) conclude() {
 		c.addDataLost()
 		c.addUnproven()
 	}
-	if left := (findings.Result{Findings: c.Findings.Remaining}); c.mode == Plans && left.Worst() == severity.Danger && !c.Unrelated &&
-		(!quiet || len(c.Moves) > 0) {
+	left := findings.Result{Findings: c.Findings.Remaining}
+	if c.mode == Plans && left.Worst() == severity.Danger && !c.Unrelated && (!quiet || len(c.Moves) > 0) {
 		c.Verdict += "; a danger remains" // Fewer destroys must not read as a cure.
 	}
 	if slices.ContainsFunc(c.sides[:], (*analysis.Analysis).IsIncomplete) {
@@ -51,7 +56,43 @@ func (c *comparer) conclude() {
 // changesOnlySecrets reports whether the sides differ, and only in what is hidden.
 func (c *comparer) changesOnlySecrets() bool {
 	onlySecrets := func(d Difference) bool { return d.Change == Values && len(d.Attributes)+len(d.Links) == 0 }
-	return len(c.Differences) > 0 && len(c.Moves) == 0 && group.All(c.Differences, onlySecrets)
+	return len(c.Differences) > 0 && len(c.Moves)+len(c.Outputs) == 0 && group.All(c.Differences, onlySecrets)
+}
+
+// changesOnlyUnseenOutputs reports whether all that a plan would do to a state is to change outputs that cannot be compared.
+func (c *comparer) changesOnlyUnseenOutputs() bool {
+	return c.mode == Pending && len(c.Differences)+len(c.Outputs)+len(c.Moves) == 0 && c.unseenOutputChanges() > 0
+}
+
+// unseenOutputChanges counts the outputs that a plan changes, and that cannot be compared with the state's.
+func (c *comparer) unseenOutputChanges() int {
+	return len(group.Where(c.UncomparedOutputs, func(o UncomparedOutput) bool { return o.ChangedByPlan[c.plan] }))
+}
+
+// differing counts the objects and the outputs that differ, in words.
+func (c *comparer) differing() string {
+	objects, outputs := words.Count(len(c.Differences), "object"), words.Count(len(c.Outputs), "output")
+	switch {
+	case len(c.Outputs) == 0:
+		return objects
+	case len(c.Differences) == 0:
+		return outputs
+	default:
+		return objects + " and " + outputs
+	}
+}
+
+// unseen counts what may hide a difference, in words. That a plan did not know what its apply would give hides none.
+func (c *comparer) unseen() []string {
+	var all []string
+	if c.Hidden > 0 {
+		all = append(all, words.Count(c.Hidden, "hidden value"))
+	}
+	unknown := group.Where(c.UncomparedOutputs, func(o UncomparedOutput) bool { return o.Doubt != IsHidden })
+	if len(unknown) > 0 && c.mode != Applied {
+		all = append(all, words.Count(len(unknown), "unknown output"))
+	}
+	return all
 }
 
 // secrets counts the hidden values that are known to change, in words.
@@ -64,16 +105,16 @@ func (c *comparer) secretsChanged() (n int) {
 	return n
 }
 
-// addHidden keeps a verdict from being good news where secrets change, or may.
+// addHidden keeps a verdict from being good news where secrets change, or where what cannot be seen may.
 func (c *comparer) addHidden() {
 	switch n := c.secretsChanged(); {
-	case n > 0 && c.mode == Pending && c.changesOnlySecrets():
+	case n > 0 && c.mode == Pending && c.changesOnlySecrets(), c.changesOnlyUnseenOutputs():
 		c.raise(severity.Info)
 	case n > 0:
 		c.Verdict += "; " + c.secrets() + words.Pick(n, " changes", " change")
 		c.raise(severity.Info)
-	case c.Hidden > 0 && len(c.Differences) == 0:
-		c.Verdict += ", as far as can be seen: " + words.Count(c.Hidden, "hidden value") + " cannot be compared"
+	case len(c.unseen()) > 0 && len(c.Differences)+len(c.Outputs) == 0:
+		c.Verdict += ", as far as can be seen: " + strings.Join(c.unseen(), " and ") + " cannot be compared"
 		c.raise(severity.Info)
 	}
 }
@@ -105,8 +146,8 @@ func (c *comparer) addUnproven() {
 
 func (c *comparer) concludeApply() {
 	c.Verdict = "The apply went as planned"
-	if n := len(c.Differences); n > 0 {
-		c.Verdict = "The apply differed from the plan in " + words.Count(n, "object")
+	if len(c.Differences)+len(c.Outputs) > 0 {
+		c.Verdict = "The apply differed from the plan in " + c.differing()
 		c.warn()
 	}
 	switch i := c.Inferences; {
@@ -133,10 +174,10 @@ func (c *comparer) concludeChanges() {
 		details = c.countChanges()
 	case c.mode == Pending:
 		heads = append([]string{"the plan has not been applied to this state"}, heads...)
-		details = append(details, words.Count(len(c.Differences), "object")+" would change")
+		details = append(details, c.differing()+" would change")
 	case before != after:
 		details = append(details, fmt.Sprintf("%s became %s", words.Count(before, "destroy"), words.Number(after)))
-	case len(heads) == 0 || len(c.Differences) > 0:
+	case len(heads)+len(c.Outputs) == 0 || len(c.Differences) > 0:
 		details = append(details, words.Count(len(c.Differences), "object")+words.Pick(len(c.Differences), " differs",
 			" differ")+" in fate or values")
 	}
@@ -150,6 +191,9 @@ func (c *comparer) concludeChanges() {
 	}
 	if n := len(c.Moves); n > 0 {
 		details = append(details, words.Count(n, "object")+c.howMoved(n))
+	}
+	if n := len(c.Outputs); n > 0 && c.mode != Pending {
+		details = append(details, words.Count(n, "output")+words.Pick(n, " differs", " differ"))
 	}
 	c.Verdict = strings.Join(heads, ", but ")
 	if c.mode == Pending {

@@ -32,7 +32,9 @@ func Hidden(r *compare.Result) string {
 	return words.Count(r.Hidden, "hidden value") + " cannot be compared across uploads, and may or may not differ."
 }
 
-var participles = map[string]string{"create": "created", "update": "updated", "replace": "replaced", "destroy": "destroyed", "forget": "forgotten", "unknown": "unknown"}
+var participles = map[string]string{
+	"create": "created", "update": "updated", "replace": "replaced", "destroy": "destroyed", "forget": "forgotten", "unknown": "unknown",
+}
 
 // What names the way in which an object differs.
 func What(mode compare.Mode, d compare.Difference) string {
@@ -122,6 +124,8 @@ func CompareText(r *compare.Result) string {
 		}
 	}
 	section("difference", len(r.Differences), func(i int) string { return where(r.Differences[i]) + ": " + described(r, i) })
+	outputs := outputRows(r)
+	section("output", len(outputs), func(i int) string { return outputs[i].name + ": " + outputs[i].text })
 	section("move", len(r.Moves), func(i int) string { return r.Moves[i].From + " -> " + r.Moves[i].To })
 	if r.Script != "" {
 		out.add("")
@@ -142,7 +146,8 @@ func CompareMarkdown(r *compare.Result, url string) string {
 	c.block("| Before | After |\n|---|---|\n| %s | %s |", summaries(r)[snapshot.Before], summaries(r)[snapshot.After])
 	for _, list := range FindingLists(r) {
 		for _, f := range group.First(list.Findings, FindingsPerPage) {
-			if c.block("**%s** · %s: %s", list.Status, signs[f.Severity], escape(words.Clip(f.Title, 200))) && list.Status == "Introduced" {
+			fits := c.block("**%s** · %s: %s", list.Status, signs[f.Severity], escape(words.Clip(f.Title, 200)))
+			if fits && list.Status == "Introduced" {
 				c.details(f)
 			}
 		}
@@ -161,7 +166,13 @@ func CompareMarkdown(r *compare.Result, url string) string {
 	folded("difference", len(r.Differences), []string{"Object", "How it differs"}, func(i int) []string {
 		return []string{codeSpan(where(r.Differences[i])), escape(words.Clip(described(r, i), 200))}
 	})
-	folded("move", len(r.Moves), []string{"Before", "After"}, func(i int) []string { return []string{codeSpan(r.Moves[i].From), codeSpan(r.Moves[i].To)} })
+	outputs := outputRows(r)
+	folded("output", len(outputs), []string{"Output", "How it compares"}, func(i int) []string {
+		return []string{codeSpan(outputs[i].name), escape(outputs[i].text)}
+	})
+	folded("move", len(r.Moves), []string{"Before", "After"}, func(i int) []string {
+		return []string{codeSpan(r.Moves[i].From), codeSpan(r.Moves[i].To)}
+	})
 	if c.cut {
 		c.WriteString("Shortened to fit a comment.\n\n")
 	}

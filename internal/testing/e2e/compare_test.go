@@ -48,10 +48,22 @@ func TestTickTwoUploadsAndSwapThem(t *testing.T) {
 	assert.Contains(t, b.text(".verdict"), "0 destroys became 6")
 }
 
+func TestAnObjectOpensAfterTheSidesOfTwoStatesAreSwapped(t *testing.T) {
+	b := newTab(t)
+	before, after := b.upload("volumes-wraparound/before.tfstate"), b.upload("volumes-wraparound/change.applied.json")
+	b.open(comparison(before, after))
+	b.click(`header a[href="` + comparison(after, before) + `"]`)
+	b.until("location.pathname + location.search === %s", comparison(after, before))
+	b.click(`.finding a[data-object="aws_ebs_volume.data[18]"]`)
+	b.until("location.search.includes('instance=')")
+	assert.Contains(t, b.text("main"), "aws_ebs_volume.data[18]")
+}
+
 func TestCompareButton(t *testing.T) {
 	b := newTab(t)
 	before, after := b.upload(wraparound), b.upload(fixed)
-	for _, choose := range []func(){func() { b.click(`.uploads a[href="` + comparison(before, after) + `"]`) }, func() { b.pick(fixed) }} {
+	fromList := func() { b.click(`.uploads a[href="` + comparison(before, after) + `"]`) }
+	for _, choose := range []func(){fromList, func() { b.pick(fixed) }} {
 		b.open(before)
 		b.click(`header a[href^="/compare"]`)
 		b.wait(".uploads")
