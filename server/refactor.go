@@ -1,11 +1,15 @@
 package server
 
 import (
+	"context"
 	"net/http"
 
 	"github.com/go-chi/chi/v5"
 
 	"github.com/keyshift/keyshift/internal/base/fault"
+	"github.com/keyshift/keyshift/internal/base/group"
+	"github.com/keyshift/keyshift/internal/base/words"
+	"github.com/keyshift/keyshift/internal/engine/findings"
 	"github.com/keyshift/keyshift/internal/refactor"
 	"github.com/keyshift/keyshift/internal/refactor/family"
 	"github.com/keyshift/keyshift/views"
@@ -13,12 +17,18 @@ import (
 
 func refactorQuery(r *http.Request) (views.RefactorQuery, error) {
 	const lastPlace = 1_000_000
-	q := r.URL.Query()
+	values := r.URL.Query()
+	q := views.RefactorQuery{Find: values.Get("q"), Place: values.Get("at"), Request: refactor.Request{
+		Resources: values["resource"], Into: values.Get("into"), Key: values.Get("key"), Without: values["without"],
+		Remove: values["remove"], Add: values.Get("add"), KeepBoth: values.Get("keep") == "both", Pin: values.Get("pin") != "",
+	}}
 	at, err := number(r, "at", 0, lastPlace)
-	return views.RefactorQuery{Find: q.Get("q"), Request: refactor.Request{
-		Resources: q["resource"], Into: q.Get("into"), Key: q.Get("key"), Without: q["without"],
-		Remove: q["remove"], Add: q.Get("add"), At: at, KeepBoth: q.Get("keep") == "both", Pin: q.Get("pin") != "",
-	}}, err
+	if err != nil {
+		return q, fault.New(fault.Invalid,
+			"The place, `at`, must be a whole number from 1 to %s. Leave it empty to add at the end.", words.Number(lastPlace))
+	}
+	q.At = at
+	return q, nil
 }
 
 func explore(r *http.Request, u views.Upload) (*refactor.Result, error) {
@@ -69,31 +79,23 @@ func refactorFile(w http.ResponseWriter, r *http.Request, u views.Upload) error 
 // refactorPage opens on the fix of all findings, or else on what the worst one suggests, unless the URL says otherwise.
 func (s *Server) refactorPage(w http.ResponseWriter, r *http.Request, u views.Upload) error {
 	q, err := refactorQuery(r)
-	if err != nil {
-		return err
-	}
-	v := views.RefactorView{Choices: family.Choices(u.Analysis.Snapshot)}
+	v := views.RefactorView{Query: q, Choices: family.Choices(u.Analysis.Snapshot)}
 	isChosen := len(q.Resources) > 0
-	for _, f := range u.Analysis.Findings {
-		if len(q.Resources) == 0 {
-			q.Resources = f.Refactor
-		}
+	if !isChosen {
+		v.Query.Resources = firstSubject(u.Analysis.Findings, v.Choices)
 	}
-	if len(q.Resources) == 0 && len(v.Choices) > 0 {
-		q.Resources = []string{v.Choices[0].Address}
+	if err == nil && len(v.Query.Resources) > 0 {
+		v.Result, err = u.Layouts.Explorer.Explore(r.Context(), v.Query.Request)
 	}
 	status := http.StatusOK
-	v.Query = q
-	if len(q.Resources) > 0 {
-		// A mistake in the form is shown beside the form, so that it can be mended there.
-		v.Result, err = u.Layouts.Explorer.Explore(r.Context(), q.Request)
-		if fault.From(err) != nil {
-			v.Mistake, status = fault.From(err).Message, http.StatusBadRequest
-		} else if err != nil {
-			return err
-		} else {
-			v.Query.Resources = v.Result.Resources
-		}
+	switch mistake := fault.From(err); {
+	case mistake != nil: // It is shown in the form, so that it can be mended there.
+		v.Mistake, status = mistake.Message, http.StatusBadRequest
+		v.Unedited = exploreUnedited(r.Context(), u, v.Query.Request)
+	case err != nil:
+		return err
+	case v.Result != nil:
+		v.Query.Resources = v.Result.Resources
 	}
 	if u.Analysis.Sources != nil {
 		v.Patch, err = s.patchFor(r, u, v, isChosen)
@@ -104,6 +106,27 @@ func (s *Server) refactorPage(w http.ResponseWriter, r *http.Request, u views.Up
 		}
 	}
 	return writePage(w, r, status, views.Refactor(u, v))
+}
+
+// firstSubject returns what the worst finding suggests, or else the first choice, if there is one.
+func firstSubject(all []*findings.Finding, choices []family.Choice) []string {
+	for _, f := range all {
+		if len(f.Refactor) > 0 {
+			return f.Refactor
+		}
+	}
+	return group.Map(group.First(choices, 1), func(c family.Choice) string { return c.Address })
+}
+
+// exploreUnedited answers as much of a mistaken request as the form needs to keep its lists. It returns nil if the subject is the mistake.
+func exploreUnedited(ctx context.Context, u views.Upload, req refactor.Request) *refactor.Result {
+	for _, resources := range [][]string{req.Resources, group.First(req.Resources, 1)} {
+		result, err := u.Layouts.Explorer.Explore(ctx, refactor.Request{Resources: resources, Key: req.Key, Pin: req.Pin})
+		if err == nil {
+			return result
+		}
+	}
+	return nil
 }
 
 // patchFor returns the patch that the tab shows: the refactor's if the user chose one, or if there is no finding to cure.

@@ -3,10 +3,12 @@ package server_test
 import (
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"sync"
 	"testing"
 
+	"github.com/PuerkitoBio/goquery"
 	"github.com/stretchr/testify/assert"
 
 	"github.com/keyshift/keyshift/internal/model/snapshot"
@@ -44,6 +46,62 @@ func TestRefactorTellsABadKeyFromABadRequest(t *testing.T) {
 	a.get("/u/" + id + "/refactor/yaml" + query).is(http.StatusNotFound)
 	_, message := a.get(uploadsAPI + "/" + id + "/refactor?resource=aws_ebs_volume.absent").is(http.StatusBadRequest).problem()
 	assert.Contains(t, message, "aws_ebs_volume.absent")
+}
+
+func TestTheFormKeepsEveryChoiceBesideAMistake(t *testing.T) {
+	a := start(t, server.Options{})
+	tab := "/u/" + a.uploadCase("remove-one-node/before.tfstate") + "/refactor?"
+	for _, mistake := range []url.Values{
+		{"into": {"9"}}, {"at": {"0"}}, {"add": {" "}}, {"remove": {"absent"}}, {"without": {"aws_vpc.main"}}, {"resource": {"aws_vpc.main"}},
+	} {
+		sent := url.Values{
+			"resource": {"aws_instance.agent"}, "key": {"{private_ip}"}, "q": {"10.20.1.9"}, "pin": {"1"},
+			"remove": {"aws_instance.agent[1]", "aws_instance.agent[2]"}, "without": {"aws_ebs_volume.scratch"},
+		}
+		for name, values := range mistake {
+			sent[name] = append(sent[name], values...)
+		}
+		page := a.get(tab + sent.Encode()).is(http.StatusBadRequest).document()
+		held := url.Values{}
+		page.Find("form[data-live] input:not([type=checkbox]), form[data-live] input[checked]").Each(func(_ int, field *goquery.Selection) {
+			if value := field.AttrOr("value", ""); value != "" {
+				held.Add(field.AttrOr("name", ""), value)
+			}
+		})
+		slices.Sort(held["remove"])
+		slices.Sort(sent["remove"])
+		assert.Equal(t, sent, held)
+		assert.NotEmpty(t, page.Find(".preview [role=alert]").Text(), mistake)
+		assert.Contains(t, page.Find("#entries tbody").Text(), "agent[2]", mistake)
+		assert.Zero(t, page.Find("#answer pre").Length(), mistake)
+	}
+}
+
+func TestTheListHasTheKeysOfThePatch(t *testing.T) {
+	a := start(t, server.Options{})
+	for _, id := range []string{"example-shift", "example-volumes"} {
+		patch := a.get("/u/" + id + "/fix/patch").is(http.StatusOK).Body
+		kept := a.page("/u/" + id + "/refactor").Find(`#entries tr:has(.tag:contains("kept"))`)
+		assert.NotZero(t, kept.Length(), id)
+		for _, row := range kept.EachIter() {
+			from, key := row.Find("input").AttrOr("value", ""), row.Find("td.derived code").First().Text()
+			assert.Regexp(t, regexp.QuoteMeta("from = "+from)+`\n.*to .*`+regexp.QuoteMeta(`["`+key+`"]`), patch, id)
+		}
+	}
+}
+
+func TestTheSearchOffersToRemoveTheModuleAroundAnObject(t *testing.T) {
+	a := start(t, server.Options{})
+	tab := "/u/" + a.uploadCase("modules-ring/before.tfstate") + "/refactor"
+	const address = "module.node[1].aws_instance.this"
+	for _, resource := range attributes(a.page(tab).Find("#resource option"), "value") {
+		page := a.page(tab + "?resource=" + url.QueryEscape(resource) + "&q=" + url.QueryEscape(address))
+		if removing, isElsewhere := page.Find(".elsewhere .button").Attr("href"); isElsewhere {
+			assert.Equal(t, []string{"module.node[1]"}, attributes(a.page(removing).Find("#entries tr [checked]"), "value"), resource)
+		} else {
+			assert.Equal(t, 1, page.Find("#entries tbody tr").Length(), resource)
+		}
+	}
 }
 
 // The race detector watches over this one: all readers share one answer, while the cache weighs what they add.

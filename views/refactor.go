@@ -6,12 +6,14 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/engine/findings"
 	"github.com/keyshift/keyshift/internal/engine/identity"
 	"github.com/keyshift/keyshift/internal/model/severity"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
+	"github.com/keyshift/keyshift/internal/present/controls"
 	"github.com/keyshift/keyshift/internal/present/render"
 	"github.com/keyshift/keyshift/internal/present/search"
 	"github.com/keyshift/keyshift/internal/refactor"
@@ -19,15 +21,18 @@ import (
 )
 
 const (
-	entriesShown     = 40
-	predictionsShown = 60
-	entriesInPreview = 40
+	entriesShown      = 40
+	hitsElsewhere     = 5
+	placeholdersShown = 10
+	predictionsShown  = 60
+	entriesInPreview  = 40
 )
 
 // RefactorQuery is the state of the Refactor tab, all of which is in its URL.
 type RefactorQuery struct {
 	refactor.Request
-	Find string // narrows the list of instances
+	Find  string // searches the upload for an instance
+	Place string // At as it was typed, which may be no number
 }
 
 // RefactorView is a query and its answer. With a Mistake there is no Result.
@@ -36,8 +41,10 @@ type RefactorView struct {
 	Choices []family.Choice
 	Result  *refactor.Result
 	Mistake string
-	Patch   PatchView // has no Fix without sources
-	NoPatch string    // why these sources can give none
+	// Unedited is set with a Mistake, if the subject exists. It answers for the subject and the key alone, and only fills the form's lists.
+	Unedited *refactor.Result
+	Patch    PatchView // has no Fix without sources
+	NoPatch  string    // why these sources can give none
 }
 
 // isEdited reports whether the answer is about an edit to the list, which a patch does not make.
@@ -57,19 +64,46 @@ func (v RefactorView) outcome() *refactor.Outcome {
 	}
 }
 
+// basis returns what the form's lists are drawn from, or nil.
+func (v RefactorView) basis() *refactor.Result { return cmp.Or(v.Result, v.Unedited) }
+
+// defaultKey says what an empty key field stands for.
+func (v RefactorView) defaultKey() string {
+	switch r := v.basis(); {
+	case v.Query.Key == "" && v.Patch.isOffered():
+		return "as in the patch"
+	case v.Query.Key == "" && r != nil:
+		return r.Key
+	default:
+		return "chosen for you"
+	}
+}
+
+// usesKey reports whether the answer has the keys of a template. Left to itself, a patch may take others from the sources.
+func (v RefactorView) usesKey(template string) bool {
+	return template == v.basis().Key && (v.Query.Key != "" || !v.Patch.isOffered())
+}
+
+func (v RefactorView) offersKeepBoth(u Upload) bool {
+	return v.Query.KeepBoth || slices.ContainsFunc(u.Analysis.Findings, func(f *findings.Finding) bool { return f.Kind == findings.KeysReplaced })
+}
+
 func (q RefactorQuery) url(ctx context.Context, u Upload, file string) string {
 	values := url.Values{"resource": q.Resources, "without": q.Without, "remove": q.Remove}
-	for name, v := range map[string]string{"into": q.Into, "key": q.Key, "add": q.Add, "at": q.place(), "q": q.Find, "pin": flag(q.Pin), "keep": map[bool]string{true: "both"}[q.KeepBoth]} {
+	for name, v := range map[string]string{"into": q.Into, "key": q.Key, "add": q.Add, "at": q.place(), "q": q.Find, "pin": flag(q.Pin)} {
 		if v != "" {
 			values.Set(name, v)
 		}
+	}
+	if q.KeepBoth {
+		values.Set("keep", "both")
 	}
 	return u.page(ctx, "/refactor"+file) + encode(values)
 }
 
 func (q RefactorQuery) place() string {
 	if q.At == 0 {
-		return ""
+		return q.Place
 	}
 	return strconv.Itoa(q.At)
 }
@@ -79,41 +113,62 @@ func (q RefactorQuery) keyed(key string, pin bool) RefactorQuery {
 	return q
 }
 
-func (q RefactorQuery) togglingMember(address string) RefactorQuery {
-	q.Without = toggled(q.Without, address)
-	return q
+// turnedTo returns the same search in the resource of an instance, and that with the instance removed.
+func (q RefactorQuery) turnedTo(in *snapshot.Instance) (opening, removing RefactorQuery) {
+	choice, element := family.ChoiceFor(in)
+	opening = RefactorQuery{Request: refactor.Request{Resources: []string{choice}}, Find: q.Find}
+	removing = opening
+	removing.Remove = []string{element}
+	return opening, removing
 }
 
-func (q RefactorQuery) togglingMerge(address string) RefactorQuery {
-	return RefactorQuery{Request: refactor.Request{Resources: toggled(q.Resources, address), Into: q.Into}}
-}
-
-func toggled(items []string, item string) []string {
-	if slices.Contains(items, item) {
-		return group.Where(items, func(other string) bool { return other != item })
+// relatives returns those that can be left out, and any others that the query leaves out.
+func (v RefactorView) relatives() []string {
+	var all []string
+	if r := v.basis(); r != nil {
+		all = group.Map(r.Family, func(r family.Relative) string { return r.Address })
 	}
-	return append(slices.Clip(items), item)
+	return group.Unique(append(all, v.Query.Without...))
 }
 
-// mergeable returns the other resources of the subject's type in its module.
-func (v RefactorView) mergeable() []family.Choice {
+// mergeable returns the other resources of the subject's type in its module, and any others that the query merges.
+func (v RefactorView) mergeable() []string {
 	const mostOffered = 12
 	i := slices.IndexFunc(v.Choices, func(c family.Choice) bool { return c.Address == v.Query.Resources[0] })
-	return group.First(group.Where(v.Choices, func(c family.Choice) bool {
+	alike := group.Where(v.Choices, func(c family.Choice) bool {
 		return i >= 0 && c.Type != "" && c.Type == v.Choices[i].Type && c.Module == v.Choices[i].Module && c != v.Choices[i]
-	}), mostOffered)
+	})
+	offered := group.Map(group.First(alike, mostOffered), func(c family.Choice) string { return c.Address })
+	return group.Unique(append(offered, v.Query.Resources[1:]...))
 }
 
-// entries returns the instances to list: those that the search finds, and those that are removed.
-func (v RefactorView) entries() (shown []*family.Element, matches int) {
-	all := v.Result.Subject.Elements
-	if v.Query.Find != "" {
-		query := search.For(v.Query.Find)
-		all = group.Where(all, func(e *family.Element) bool {
-			return slices.ContainsFunc(e.Instances, func(in *snapshot.Instance) bool { _, ok := query.Match(in); return ok })
-		})
+// entries returns the subject's objects. With a search it returns those that match, and the matches in other resources.
+func (v RefactorView) entries() (found []controls.Entry, elsewhere []search.Hit) {
+	r, o := v.basis(), v.outcome()
+	if r == nil {
+		return nil, nil
 	}
-	return group.First(all, entriesShown), len(all)
+	if o == nil && v.Patch.isOffered() { // the fix of all findings
+		o = v.Patch.Outcomes[0]
+	}
+	all := controls.Entries(r, o)
+	if strings.TrimSpace(v.Query.Find) == "" {
+		return all, nil
+	}
+	return controls.Find(r, all, v.Query.Find)
+}
+
+// unlisted returns those of the removed that have no row.
+func unlisted(removed []string, rows []controls.Entry) []string {
+	return group.Where(group.Unique(removed), func(address string) bool {
+		return !slices.ContainsFunc(rows, func(e controls.Entry) bool { return e.Element != nil && e.Element.Address == address })
+	})
+}
+
+var fateTones = map[controls.Fate]string{
+	controls.Kept: "is-none", controls.Updated: "is-update", controls.Replaced: "is-replace", controls.Destroyed: "is-destroy",
+	controls.PartDestroyed: "is-replace", controls.Forgotten: "is-forget", controls.Created: "is-create", controls.NotCreated: "is-none",
+	controls.Unsure: "is-unknown",
 }
 
 func shortOf(e *family.Element) string {

@@ -30,6 +30,7 @@ import (
 	"github.com/keyshift/keyshift/internal/engine/moved"
 	"github.com/keyshift/keyshift/internal/model/addr"
 	"github.com/keyshift/keyshift/internal/model/severity"
+	"github.com/keyshift/keyshift/internal/model/snapshot"
 	"github.com/keyshift/keyshift/internal/refactor/desired"
 	"github.com/keyshift/keyshift/internal/refactor/edit"
 	"github.com/keyshift/keyshift/internal/refactor/family"
@@ -105,6 +106,7 @@ type Result struct {
 	Obstacle moved.Obstacle `json:"-"` // why this version cannot use moved blocks
 
 	request   Request
+	family    *family.Family
 	state     *desired.State
 	readers   edit.Readers
 	noReorder error // why there are no CountMoves
@@ -151,7 +153,10 @@ func Explore(ctx context.Context, a *analysis.Analysis, req Request) (*Result, e
 		return nil, err
 	}
 	f := c.family
-	r := &Result{Resources: f.Subject.Sources, Subject: f.Subject, Family: f.Relatives, Edited: req.edits().Any(), Recommended: findings.NoRoute, request: req}
+	r := &Result{
+		Resources: f.Subject.Sources, Subject: f.Subject, Family: f.Relatives, Edited: req.edits().Any(), Recommended: findings.NoRoute,
+		request: req, family: f,
+	}
 	r.patch = sync.OnceValues(r.findPatch)
 	r.Outcomes.Planned = uploadOutcome(a)
 	ranked, err := c.rank(ctx, instancesToPredict)
@@ -184,6 +189,20 @@ func Explore(ctx context.Context, a *analysis.Analysis, req Request) (*Result, e
 	r.Recommended = c.recommend(chosen)
 	r.Warnings = r.warnings(req)
 	return r, nil
+}
+
+// Snapshot returns that of the upload.
+func (r *Result) Snapshot() *snapshot.Snapshot { return r.family.Snapshot }
+
+// Placeholders returns parts from which a key can be built.
+func (r *Result) Placeholders() []keys.Placeholder { return keys.Placeholders(r.family) }
+
+// Removed returns the elements that the request removes. With Problems there are none.
+func (r *Result) Removed() []*family.Element {
+	if r.state == nil {
+		return nil
+	}
+	return r.state.Removed
 }
 
 // Favoured returns the outcome of the recommended route, or nil.

@@ -1,42 +1,109 @@
-import { around, one } from './dom.js';
-import { swap, urlOf, whenTypingPauses } from './swap.js';
+import { announce, around, one } from './dom.js';
+import { cancelSwap, swap, urlOf, whenTypingPauses } from './swap.js';
 
-/** Previews the Refactor tab as it is edited. The server still works out every answer. */
+/**
+ * Previews the Refactor tab as it is edited. The server still works out every answer.
+ * The form holds every choice, and an answer is shown only if the form has not changed since it was asked for.
+ */
 export function enableRefactoring() {
-  const form = document.querySelector('#refactor form[data-live]');
-  if (!(form instanceof HTMLFormElement)) return;
-  const template = one(form, 'input[name=key]', HTMLInputElement);
+  const tab = document.getElementById('refactor');
+  if (!tab) return;
+  const form = one(tab, 'form[data-live]', HTMLFormElement);
+  const subject = one(tab, 'form[data-instant]', HTMLFormElement);
+  const answer = one(tab, '#answer', HTMLElement);
+  const key = one(form, 'input[name=key]', HTMLInputElement);
+  const pin = one(form, 'input[name=pin]', HTMLInputElement);
   let shown = location.search;
+  let isDue = false; // An edit waits for the typing to pause.
 
-  /**
-   * Shows a URL, and gives the focus back to the control that was used.
-   * @param {string} url
-   * @param {'push' | 'replace'} entry
-   */
-  const show = async (url, entry) => {
-    const name = document.activeElement?.getAttribute('data-name');
-    const { top } = form.getBoundingClientRect();
-    if (!(await swap(url, entry, [400]))) return;
-    scrollBy(0, form.getBoundingClientRect().top - top); // The answer above has another height now.
-    shown = location.search;
-    const again = name ? form.querySelector(`[data-name="${CSS.escape(name)}"]`) : null;
-    if (again instanceof HTMLElement) again.focus();
-    template.placeholder = form.querySelector('.suggestions code')?.textContent ?? '';
+  /** Drops the answer that is on its way, and keeps the one on the page from being read or copied. */
+  const outdate = () => {
+    cancelSwap();
+    isDue = false;
+    tab.setAttribute('aria-busy', 'true');
+    answer.inert = true;
   };
-  const preview = () => form.checkValidity() && show(urlOf(form), 'replace');
 
-  form.addEventListener('input', whenTypingPauses(preview));
+  /** @param {'push' | 'replace'} entry */
+  const ask = async (entry) => {
+    outdate();
+    subject.reset();
+    if (!(await swap(urlOf(form), entry, [400], () => holdStill(form, answer)))) return;
+    shown = location.search;
+    tab.removeAttribute('aria-busy');
+    answer.inert = false;
+    key.placeholder = one(form, '[data-default-key]', HTMLElement).dataset.defaultKey ?? '';
+    announce(form.querySelector('.preview .counts')?.textContent ?? '');
+  };
+  const askAfterPause = whenTypingPauses(() => isDue && ask('replace'));
+  const edited = () => {
+    outdate();
+    isDue = true;
+    askAfterPause();
+  };
+
+  form.addEventListener('input', edited);
   form.addEventListener('submit', (event) => {
     event.preventDefault();
-    preview();
+    ask('replace');
   });
   form.addEventListener('click', (event) => {
-    const link = around(event, 'a[href]');
-    if (!(link instanceof HTMLAnchorElement) || link.hash || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const link = around(event, 'a[data-insert], a[data-sets]');
+    if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    template.value = new URL(link.href).searchParams.get('key') ?? '';
-    show(link.href, 'push');
+    if (link.dataset.insert) {
+      key.setRangeText(link.dataset.insert, key.selectionStart ?? 0, key.selectionEnd ?? 0, 'end');
+      key.focus();
+      edited();
+      return;
+    }
+    // The rest of the link is as old as the last answer, so the form gives that.
+    const wanted = new URL(link.href).searchParams;
+    if (link.dataset.sets === 'key' || !key.value) key.value = wanted.get('key') ?? '';
+    pin.value = wanted.get('pin') ?? '';
+    ask('push');
   });
-  template.addEventListener('focus', () => (template.value ||= template.placeholder));
-  addEventListener('popstate', () => location.search !== shown && location.reload());
+  subject.addEventListener('change', outdate); // It loads another page.
+  addEventListener('popstate', () => {
+    if (location.search === shown) return;
+    outdate();
+    location.reload();
+  });
+  addEventListener('pageshow', (event) => event.persisted && answer.inert && ask('replace'));
+
+  key.setSelectionRange(key.value.length, key.value.length);
+  if ([...form.querySelectorAll('input')].some(isEdited)) edited(); // On a slow line, the form is there before this script.
+  if (subject.querySelector('option[selected]:not(:checked)')) {
+    outdate();
+    subject.requestSubmit();
+  }
+}
+
+/**
+ * @param {HTMLInputElement} input
+ * @returns {boolean}
+ */
+function isEdited(input) {
+  return input.checked !== input.defaultChecked || input.value !== input.defaultValue;
+}
+
+/**
+ * Notes where the form is on the screen and which control has the focus. Returns the function that restores both after a swap.
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement} answer It stands above the form, and is about to get another height.
+ * @returns {() => void}
+ */
+function holdStill(form, answer) {
+  const { top } = form.getBoundingClientRect();
+  const name = document.activeElement?.getAttribute('data-name');
+  const drift = () => form.getBoundingClientRect().top - top;
+  return () => {
+    answer.style.minHeight = '';
+    if (top < innerHeight) {
+      scrollBy(0, drift());
+      if (drift() < -1) answer.style.minHeight = `${answer.offsetHeight - drift()}px`; // The page cannot scroll above its start.
+    }
+    const control = name ? form.querySelector(`[data-name="${CSS.escape(name)}"]`) : null;
+    if (control instanceof HTMLElement) control.focus({ preventScroll: true });
+  };
 }

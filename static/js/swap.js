@@ -1,7 +1,17 @@
+import { around } from './dom.js';
 import { aimSignInLinks, request } from './session.js';
 
 /** @type {AbortController | undefined} */
 let running;
+
+/** Settles once no control in a swapped part is held down. If one were replaced between press and release, its click would be lost. */
+let released = Promise.resolve();
+addEventListener('pointerdown', (event) => {
+  if (!around(event, '[data-swap] :is(a, input, label)')) return;
+  released = new Promise((resolve) => {
+    for (const end of ['pointerup', 'pointercancel', 'contextmenu']) addEventListener(end, () => setTimeout(resolve), { once: true });
+  });
+});
 
 /**
  * Loads a page in the background, and takes over its [data-swap] parts. A newer
@@ -10,21 +20,25 @@ let running;
  * @param {string} url
  * @param {'push' | 'replace' | 'none'} entry What happens to the browser's history.
  * @param {number[]} [accepted] Error statuses whose page has the same parts.
+ * @param {() => () => void} [preserve] Is called just before the parts are replaced, and what it returns just after.
  * @returns {Promise<boolean>} Whether the page now shows that URL.
  */
-export async function swap(url, entry, accepted = []) {
+export async function swap(url, entry, accepted = [], preserve = undefined) {
   running?.abort();
   const { signal } = (running = new AbortController());
   try {
     const response = await request(url, { signal });
     if (!response.ok && !accepted.includes(response.status)) throw new Error(response.statusText);
     const page = new DOMParser().parseFromString(await response.text(), 'text/html');
+    await released;
     signal.throwIfAborted();
+    const restore = preserve?.();
     for (const part of document.querySelectorAll('[data-swap]')) {
       const next = page.getElementById(part.id);
       part.replaceChildren(...(next?.childNodes ?? []));
       part.toggleAttribute('hidden', next?.hasAttribute('hidden') ?? true);
     }
+    restore?.();
     const reached = response.redirected ? response.url : url;
     if (entry === 'push') history.pushState(null, '', reached);
     if (entry === 'replace') history.replaceState(null, '', reached);

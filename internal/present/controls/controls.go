@@ -1,4 +1,5 @@
-// Package controls arranges the inputs of a what-if as form controls, and reads such a form back.
+// Package controls arranges what the forms of two tabs show: the inputs of a what-if, whose form it also reads back,
+// and the entries of a refactor.
 package controls
 
 import (

@@ -39,6 +39,19 @@ func Choices(s *snapshot.Snapshot) []Choice {
 	return out
 }
 
+// ChoiceFor returns what must lose an element for an instance to go, and the address of that element:
+// the instance's own resource, unless only a module around it is repeated.
+func ChoiceFor(in *snapshot.Instance) (choice, element string) {
+	if in.Addr.Key.IsNone() {
+		for depth, step := range slices.Backward(in.Addr.Module) {
+			if module := in.Addr.Module[:depth+1]; !step.Key.IsNone() {
+				return module.Call(), module.String()
+			}
+		}
+	}
+	return in.Addr.Block(), in.Address
+}
+
 func (c Choice) rank() int {
 	switch {
 	case c.Counted && c.Instances > 1:

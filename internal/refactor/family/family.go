@@ -150,7 +150,8 @@ func (f *Family) InOtherCalls(m *Member) []*snapshot.Instance {
 			address := addr.Join(call, m.Relative(source))
 			if m.IsCall() {
 				prefix := address + "."
-				blocks = append(blocks, group.Where(f.Snapshot.Blocks, func(b *snapshot.Block) bool { return strings.HasPrefix(b.Address, prefix) })...)
+				isInside := func(b *snapshot.Block) bool { return strings.HasPrefix(b.Address, prefix) }
+				blocks = append(blocks, group.Where(f.Snapshot.Blocks, isInside)...)
 			} else if b := f.Snapshot.Block(address); b != nil {
 				blocks = append(blocks, b)
 			}
@@ -197,6 +198,18 @@ func (m *Member) Local() string { return cmp.Or(m.Type, "module") + "." + m.Name
 // Relative spells one of the member's sources as its module refers to it today.
 func (m *Member) Relative(source string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(source, m.Module.Call()), ".")
+}
+
+// PlaceOf reads the address of an instance, from before or after the refactor. It returns the scope and the key of the element
+// that holds it, and whether that element is one of this member.
+func (m *Member) PlaceOf(address string) (scope string, key addr.Key, ok bool) {
+	at, err := addr.ParseInstance(address)
+	depth := len(m.Module)
+	module, block, key := at.Module, at.Block(), at.Key
+	if m.IsCall() && len(at.Module) > depth {
+		module, block, key = at.Module[:depth], at.Module[:depth+1].Call(), at.Module[depth].Key
+	}
+	return module.String(), key, err == nil && (slices.Contains(m.Sources, block) || block == addr.Join(m.Module.Call(), m.Local()))
 }
 
 // ByScope groups the member's elements by module instance.

@@ -133,7 +133,9 @@ func checkOneProvider(m *Member) error {
 			first = in
 		case in.ProviderConfig() != first.ProviderConfig():
 			return fault.New(fault.Invalid,
-				"%s uses the provider configuration %s, and %s uses %s. One block has one provider, so a merge would hand objects to another account or region. Merge only resources that share a provider configuration.",
+				"%s uses the provider configuration %s, and %s uses %s. "+
+					"One block has one provider, so a merge would hand objects to another account or region. "+
+					"Merge only resources that share a provider configuration.",
 				first.Address, first.ProviderConfig(), in.Address, in.ProviderConfig())
 		}
 	}
@@ -142,7 +144,8 @@ func checkOneProvider(m *Member) error {
 
 func rename(s *snapshot.Snapshot, subject *Member, name string) error {
 	if !hclsyntax.ValidIdentifier(name) {
-		return fault.New(fault.Invalid, "`into` must be a name of letters, digits, underscores and dashes that starts with a letter, such as `runner`.")
+		return fault.New(fault.Invalid,
+			"The new name, `into`, must start with a letter and have only letters, digits, underscores and dashes, as `runner` does.")
 	}
 	subject.Name = name
 	address := addr.Join(subject.Module.Call(), subject.Local())

@@ -51,31 +51,40 @@ type sample struct {
 	*family.Family
 	in     *snapshot.Instance
 	side   snapshot.Side
+	isOwn  bool   // it is the subject's, not a relative's
 	prefix string // of a path in a template: for a module call, where the instance is inside it
 }
 
 // candidates proposes templates from the subject's first element and its relatives.
 func candidates(f *family.Family) []candidate {
-	const mostInstances = 12
-	first := f.Subject.Elements[0]
-	side := first.FirstSide()
 	var out []candidate
 	if f.Subject.IsKeyedByName() && !f.Subject.IsMerge() && f.FollowsPosition() {
 		out = append(out, candidate{Present, "today's keys, which are names already", scorePresentName})
 	}
+	for _, s := range samples(f) {
+		if s.isOwn {
+			out = append(out, s.attributes()...)
+		}
+		out = append(out, s.throughLinks(f.Subject.Elements[0])...)
+	}
+	return append(out, composite(f)...)
+}
+
+// samples returns the instances of the subject's first element, and then of its relatives.
+func samples(f *family.Family) []sample {
+	const mostInstances = 12
+	first := f.Subject.Elements[0]
+	side := first.FirstSide()
+	var out []sample
 	for _, e := range append([]*family.Element{first}, first.Mates[side]...) {
 		for _, in := range group.First(e.Instances, mostInstances) {
-			s := sample{Family: f, in: in, side: side}
+			s := sample{Family: f, in: in, side: side, isOwn: e == first}
 			if e.Member.IsCall() {
 				s.prefix = strings.TrimPrefix(e.Inner(in), ".") + "."
 			}
-			if e == first {
-				out = append(out, s.attributes()...)
-			}
-			out = append(out, s.throughLinks(first)...)
+			out = append(out, s)
 		}
 	}
-	out = append(out, composite(f)...)
 	return out
 }
 
