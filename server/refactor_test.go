@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/keyshift/keyshift/internal/model/snapshot"
+	"github.com/keyshift/keyshift/internal/testing/testkit"
 	"github.com/keyshift/keyshift/server"
 )
 
@@ -92,16 +93,14 @@ func TestTheListHasTheKeysOfThePatch(t *testing.T) {
 
 func TestTheSearchOffersToRemoveTheModuleAroundAnObject(t *testing.T) {
 	a := start(t, server.Options{})
-	tab := "/u/" + a.uploadCase("modules-ring/before.tfstate") + "/refactor"
-	const address = "module.node[1].aws_instance.this"
-	for _, resource := range attributes(a.page(tab).Find("#resource option"), "value") {
-		page := a.page(tab + "?resource=" + url.QueryEscape(resource) + "&q=" + url.QueryEscape(address))
-		if removing, isElsewhere := page.Find(".elsewhere .button").Attr("href"); isElsewhere {
-			assert.Equal(t, []string{"module.node[1]"}, attributes(a.page(removing).Find("#entries tr [checked]"), "value"), resource)
-		} else {
-			assert.Equal(t, 1, page.Find("#entries tbody tr").Length(), resource)
-		}
-	}
+	p := testkit.NewPlan(t)
+	p.Keep("aws_vpc.main", testkit.Attrs{"id": "vpc-0a1b2c3d4e5"})
+	p.Keep("module.node[0].aws_instance.this", testkit.Attrs{"id": "i-0a1b2c3d4e0", "private_ip": "10.0.0.4"})
+	p.Keep("module.node[1].aws_instance.this", testkit.Attrs{"id": "i-0a1b2c3d4e1", "private_ip": "10.0.0.5"})
+	page := a.page("/u/" + a.upload(p.JSON()) + "/refactor?resource=aws_vpc.main&q=10.0.0.5")
+	page = a.page(page.Find(".elsewhere .button").AttrOr("href", ""))
+	assert.Equal(t, []string{"module.node[1]"}, attributes(page.Find("#entries tr [checked]"), "value"))
+	assert.Equal(t, "destroyed", page.Find("#entries .tag").Text())
 }
 
 // The race detector watches over this one: all readers share one answer, while the cache weighs what they add.

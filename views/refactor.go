@@ -85,7 +85,8 @@ func (v RefactorView) usesKey(template string) bool {
 }
 
 func (v RefactorView) offersKeepBoth(u Upload) bool {
-	return v.Query.KeepBoth || slices.ContainsFunc(u.Analysis.Findings, func(f *findings.Finding) bool { return f.Kind == findings.KeysReplaced })
+	replacesKeys := func(f *findings.Finding) bool { return f.Kind == findings.KeysReplaced }
+	return v.Query.KeepBoth || slices.ContainsFunc(u.Analysis.Findings, replacesKeys)
 }
 
 func (q RefactorQuery) url(ctx context.Context, u Upload, file string) string {

@@ -28,7 +28,9 @@ output "new_secret" {
 `
 
 // outputsAfter has a secret that sorts first, so that the others get other numbers.
-var outputsAfter = strings.NewReplacer(`"gone" `, `"came" `, "= 1 }", "= 2 }", "80", "443", "CANARY-one", "CANARY-two").Replace(outputsBefore) + `
+var outputsAfter = strings.NewReplacer(
+	`"gone" `, `"came" `, "= 1 }", "= 2 }", "80", "443", "CANARY-one", "CANARY-two",
+).Replace(outputsBefore) + `
 output "a_secret" {
   value     = { token = "CANARY-first" }
   sensitive = true

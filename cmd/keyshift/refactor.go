@@ -31,7 +31,8 @@ func (cmd *refactorCommand) Run(ctx context.Context, c *console) error {
 		return err
 	}
 	r, err := refactor.Explore(ctx, refactor.Analyze(s), refactor.Request{
-		Resources: cmd.Resource, Into: cmd.Into, Key: cmd.Key, Without: cmd.Without, Remove: cmd.Remove, Add: cmd.Add, At: int(cmd.At), KeepBoth: cmd.KeepBoth, Pin: cmd.Pin,
+		Resources: cmd.Resource, Into: cmd.Into, Key: cmd.Key, Without: cmd.Without, Remove: cmd.Remove, Add: cmd.Add, At: int(cmd.At),
+		KeepBoth: cmd.KeepBoth, Pin: cmd.Pin,
 	})
 	if err != nil {
 		return err

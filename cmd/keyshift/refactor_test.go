@@ -33,7 +33,9 @@ func TestRefactorPrintsWhatTheAPIAnswers(t *testing.T) {
 		"volumes-wraparound/change.plan.json": {"resource": {"aws_volume_attachment.data"}, "key": {"{instance_id.@key}:{device_name}"}},
 		"list-removal/change.plan.json":       {"resource": {"module.frontend.aws_instance.web"}, "key": {"{ami}"}},
 		"blue-green-merge/before.tfstate":     {"resource": {runner + "blue", runner + "green"}, "into": {"runner"}},
-		"remove-one-node/before.tfstate":      {"resource": {"aws_instance.agent"}, "remove": {"aws_instance.agent[3]"}, "add": {"spare"}, "at": {"2"}},
+		"remove-one-node/before.tfstate": {
+			"resource": {"aws_instance.agent"}, "remove": {"aws_instance.agent[3]"}, "add": {"spare"}, "at": {"2"},
+		},
 	} {
 		args := []string{"refactor", testkit.Path(name), "--format", "json"}
 		for flag, values := range query {
@@ -53,7 +55,8 @@ func TestRefactorPrintsTheOutcomesOrFailsOnABadKey(t *testing.T) {
 	got := keyshift(t, "refactor", dangerousPlan, "--resource", "aws_ebs_volume.data")
 	assert.Zero(t, got.code)
 	assert.Regexp(t, `with moved +39 to add, 21 to change, 0 to destroy`, got.out)
-	assertFails(t, keyshift(t, "refactor", dangerousPlan, "--resource", "aws_ebs_volume.data", "--key", "{size}", "--format", "moved"), "cannot work")
+	assertFails(t, keyshift(t, "refactor", dangerousPlan, "--resource", "aws_ebs_volume.data", "--key", "{size}", "--format", "moved"),
+		"cannot work")
 }
 
 func TestRefactorWarnsOnStandardErrorAndInTheFile(t *testing.T) {
@@ -67,6 +70,8 @@ func TestRefactorWarnsOnStandardErrorAndInTheFile(t *testing.T) {
 }
 
 func TestRefactorSaysWhyItCannotDoWhatIsAsked(t *testing.T) {
-	assertFails(t, keyshift(t, "refactor", testkit.Path("cidr-shift/insert.plan.json"), "--resource", "aws_subnet.tier", "--format", "count-sh"), "under count")
-	assertFails(t, keyshift(t, "refactor", dangerousPlan, "--resource", "aws_volume_attachment.data", "--without", "aws_ebs_volume.dta"), "Choose from aws_ebs_volume.data")
+	assertFails(t, keyshift(t, "refactor", testkit.Path("cidr-shift/insert.plan.json"), "--resource", "aws_subnet.tier", "--format",
+		"count-sh"), "under count")
+	assertFails(t, keyshift(t, "refactor", dangerousPlan, "--resource", "aws_volume_attachment.data", "--without", "aws_ebs_volume.dta"),
+		"Choose from aws_ebs_volume.data")
 }

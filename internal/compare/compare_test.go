@@ -51,22 +51,27 @@ func TestVerdicts(t *testing.T) {
 		},
 		"raw and shown": {w + "before.tfstate", w + "before.state.json", "No difference.", "", "", "", 0},
 		"a plan and its apply": {
-			w + "change.plan.json", w + "change.applied.json", "The apply went as planned, and all 36 inferred links came true.", "", "", "rewired shift", 0,
+			w + "change.plan.json", w + "change.applied.json", "The apply went as planned, and all 36 inferred links came true.", "", "",
+			"rewired shift", 0,
 		},
 		"only addresses": {
-			"blue-green-merge/before.tfstate", "blue-green-merge/merged-moved.plan.json", "Nothing but addresses changes: 6 objects move.", "", "", "", 6,
+			"blue-green-merge/before.tfstate", "blue-green-merge/merged-moved.plan.json", "Nothing but addresses changes: 6 objects move.", "", "",
+			"", 6,
 		},
 		"secrets": {
-			"secrets/before.tfstate", "secrets/before.state.json", "No difference, as far as can be seen: 6 hidden values cannot be compared.", "", "", "", 0,
+			"secrets/before.tfstate", "secrets/before.state.json", "No difference, as far as can be seen: 6 hidden values cannot be compared.", "",
+			"", "", 0,
 		},
 		"strangers": {
-			w + "before.tfstate", "silent-shift/before.tfstate", "These seem to be about different infrastructure: they have no object in common.", "", "", "", 0,
+			w + "before.tfstate", "silent-shift/before.tfstate", "These seem to be about different infrastructure: they have no object in common.",
+			"", "", "", 0,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := of(t, c.before, c.after)
 			assert.Equal(t, c.verdict, r.Verdict)
-			assert.Equal(t, []string{c.resolved, c.introduced, c.remaining}, []string{kinds(r.Findings.Resolved), kinds(r.Findings.Introduced), kinds(r.Findings.Remaining)})
+			assert.Equal(t, []string{c.resolved, c.introduced, c.remaining},
+				[]string{kinds(r.Findings.Resolved), kinds(r.Findings.Introduced), kinds(r.Findings.Remaining)})
 			assert.Len(t, r.Moves, c.moves)
 		})
 	}

@@ -35,7 +35,10 @@ func (m maker) value(depth int, planned bool) any {
 }
 
 func (m maker) values(kind string, planned bool) attrs {
-	out := attrs{"tags": attrs{"Name": pick(m, "a", "b", "c")}, "extra": m.value(2, planned), "password": pick(m, "", "correct-horse-1", "correct-horse-2")}
+	out := attrs{
+		"tags": attrs{"Name": pick(m, "a", "b", "c")}, "extra": m.value(2, planned),
+		"password": pick(m, "", "correct-horse-1", "correct-horse-2"),
+	}
 	switch kind {
 	case "aws_instance":
 		out["id"] = m.id("i")
@@ -121,6 +124,8 @@ func TestSwappingSidesMirrorsTheComparison(t *testing.T) {
 		require.Regexp(t, `^[A-Z0-9“].*[a-z0-9)]\.$`, there.Verdict, "seed %d", seed)
 		require.Equal(t, there.Unrelated, back.Unrelated, "seed %d", seed)
 		require.Len(t, back.Differences, len(there.Differences), "seed %d", seed)
-		require.ElementsMatch(t, there.Moves, group.Map(back.Moves, func(m moved.Move) moved.Move { return moved.Move{From: m.To, To: m.From} }), "seed %d", seed)
+		require.ElementsMatch(t, there.Moves, group.Map(back.Moves, func(m moved.Move) moved.Move {
+			return moved.Move{From: m.To, To: m.From}
+		}), "seed %d", seed)
 	}
 }

@@ -46,7 +46,9 @@ func TestMovedBlocksBetweenStates(t *testing.T) {
 			objects{webA: server(0), webB: server(1)}, "Nothing but addresses changes: 2 objects move.",
 			[]moved.Move{{From: web0, To: webA}, {From: web1, To: webB}}, 0, 2,
 		},
-		"a swap":                          {objects{web0: server(1), web1: server(0)}, "Nothing but addresses changes: 2 objects move.", nil, 2, 2},
+		"a swap": {
+			objects{web0: server(1), web1: server(0)}, "Nothing but addresses changes: 2 objects move.", nil, 2, 2,
+		},
 		"into the place of one that went": {objects{web0: server(1)}, "1 object went, and 1 object changed address.", nil, 1, 1},
 		"a move and an edit": {
 			objects{web0: server(0), webB: server(1, attrs{"instance_type": "t3.large"})}, "1 object changed values, and 1 object changed address.",
@@ -68,7 +70,9 @@ func TestVersion3AgainstALaterState(t *testing.T) {
 		"aws_instance.web.0": {"type": "aws_instance", "primary": {"id": "i-0a1b2c3d4e0", "attributes": {
 			"id": "i-0a1b2c3d4e0", "instance_type": "t3.small", "monitoring": "true", "cpu_core_count": "2", "tags.%": "1", "tags.Name": "web",
 			"security_groups.#": "2", "security_groups.111": "z", "security_groups.222": "a"}}}}}]}`))
-	later := attrs{"monitoring": true, "cpu_core_count": 2, "tags": attrs{"Name": "web"}, "security_groups": []any{"a", "z"}, "added_since": "x"}
+	later := attrs{
+		"monitoring": true, "cpu_core_count": 2, "tags": attrs{"Name": "web"}, "security_groups": []any{"a", "z"}, "added_since": "x",
+	}
 	assert.Equal(t, "No difference.", compare.Of(old, state(t, objects{web0: server(0, later)})).Verdict)
 
 	r := compare.Of(old, state(t, objects{web0: server(0, later, attrs{"cpu_core_count": 4, "tags": attrs{"Name": "web", "Team": "db"}})}))
@@ -81,7 +85,8 @@ func TestSmallEditsAreDifferences(t *testing.T) {
 		{"prod", "Prod"}, {"/srv/Data", "/srv/data"}, {"1", "01"}, {true, nil}, {true, false}, {"a", ""},
 		{[]any{"a", "b"}, []any{"b", "a"}}, {`{"a": 1}`, `{"a": 2}`}, {"https://a.example/x", "https://b.example/x"},
 	} {
-		r := compare.Of(state(t, objects{web0: server(0, attrs{"setting": pair[0]})}), state(t, objects{web0: server(0, attrs{"setting": pair[1]})}))
+		r := compare.Of(state(t, objects{web0: server(0, attrs{"setting": pair[0]})}),
+			state(t, objects{web0: server(0, attrs{"setting": pair[1]})}))
 		assert.Equal(t, "1 object changed values.", r.Verdict, "%v", pair)
 	}
 }
@@ -102,7 +107,9 @@ func TestAnApplyThatDiffered(t *testing.T) {
 		"another object": {func(o objects) { o[web0]["id"] = "i-0a1b2c3d4e7" }, compare.Replaced},
 	} {
 		t.Run(name, func(t *testing.T) {
-			applied := objects{"aws_instance.stays": server(9), web0: server(0, attrs{"instance_type": "t3.large"}), web1: server(1, attrs{"private_ip": "10.0.0.1"})}
+			applied := objects{
+				"aws_instance.stays": server(9), web0: server(0, attrs{"instance_type": "t3.large"}), web1: server(1, attrs{"private_ip": "10.0.0.1"}),
+			}
 			require.Equal(t, "The apply went as planned.", compare.Of(p.Analyze(), state(t, applied)).Verdict)
 			c.edit(applied)
 			r := compare.Of(p.Analyze(), state(t, applied))
@@ -140,7 +147,9 @@ func TestAnInferredLinkThatDidNotComeTrue(t *testing.T) {
 	}))
 	assert.Contains(t, r.Verdict, "1 of 1 inferred link did not come true")
 	require.NotNil(t, r.Inferences)
-	assert.Equal(t, []compare.LinkChange{{Attribute: "aws_volume_attachment.data.instance_id", Before: "aws_instance.new", After: "aws_instance.other"}}, r.Inferences.False)
+	assert.Equal(t, []compare.LinkChange{{
+		Attribute: "aws_volume_attachment.data.instance_id", Before: "aws_instance.new", After: "aws_instance.other",
+	}}, r.Inferences.False)
 }
 
 func TestFewerDestroysDoNotHideANewOne(t *testing.T) {

@@ -43,7 +43,8 @@ func counts(o *refactor.Outcome) string {
 }
 
 func with(o *refactor.Outcome, action string) []string {
-	return group.Map(group.Where(o.Instances, func(p refactor.Prediction) bool { return p.Action == action }), func(p refactor.Prediction) string { return p.Address })
+	matching := group.Where(o.Instances, func(p refactor.Prediction) bool { return p.Action == action })
+	return group.Map(matching, func(p refactor.Prediction) string { return p.Address })
 }
 
 func TestPredictsWhatTerraformPlannedOnceItWasWritten(t *testing.T) {
@@ -70,7 +71,8 @@ func TestPredictsWhatTerraformPlannedOnceItWasWritten(t *testing.T) {
 func TestMergingBlueAndGreenGivesTheRecordedMoves(t *testing.T) {
 	const typ = "google_compute_instance_from_template"
 	for _, key := range []string{"", "{name}", "runner-{@key}-{@name}"} {
-		r := explore(t, testkit.Case(t, "blue-green-merge/before.tfstate"), refactor.Request{Resources: []string{typ + ".blue", typ + ".green"}, Into: "runner", Key: key})
+		r := explore(t, testkit.Case(t, "blue-green-merge/before.tfstate"),
+			refactor.Request{Resources: []string{typ + ".blue", typ + ".green"}, Into: "runner", Key: key})
 		assert.Len(t, r.Moves, 6, key)
 		assert.Contains(t, r.File("moved"), string(testkit.File(t, "blue-green-merge/merged-moved/moved.tf")), key)
 		assert.Equal(t, "0/0/0", counts(r.Outcomes.WithMoved), key)
@@ -88,7 +90,9 @@ func TestRemovingOneAgentDestroysNothingElse(t *testing.T) {
 	}
 	r := explore(t, a, req)
 	require.Equal(t, "0/0/3", counts(r.Outcomes.WithMoved))
-	assert.ElementsMatch(t, []string{testkit.At("aws_instance.agent", key), testkit.At("aws_ebs_volume.scratch", key), testkit.At("aws_volume_attachment.scratch", key)},
+	assert.ElementsMatch(t, []string{
+		testkit.At("aws_instance.agent", key), testkit.At("aws_ebs_volume.scratch", key), testkit.At("aws_volume_attachment.scratch", key),
+	},
 		with(r.Outcomes.WithMoved, "destroy"))
 	assert.Contains(t, with(r.Outcomes.Planned, "destroy"), "aws_instance.agent[7]", "count takes the last one")
 

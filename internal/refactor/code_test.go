@@ -16,7 +16,8 @@ import (
 )
 
 func TestUserTextStaysTextInHCL(t *testing.T) {
-	names := append(slices.Clone(awkwardNames), "\" }\n}\nresource \"a\" \"b\" {", `${file("x")}`, "$$${", "%%%{", "$", "<<EOT", "/* x", "a\u2028b", "\r", "\x7f")
+	names := append(slices.Clone(awkwardNames), "\" }\n}\nresource \"a\" \"b\" {", `${file("x")}`, "$$${", "%%%{", "$", "<<EOT", "/* x",
+		"a\u2028b", "\r", "\x7f")
 	p := testkit.NewPlan(t)
 	for i, name := range names {
 		p.Keep(testkit.At("aws_instance.web", i), attrs{"id": id("i", i), "tags": attrs{"Name": name, "${odd} key": "<" + name + ">"}})
@@ -48,7 +49,8 @@ func TestOldTerraformImportsInPlaceOfMoving(t *testing.T) {
 		p := testkit.NewPlan(t)
 		p.Keep("aws_instance.web[0]", attrs{"id": id("i", 0), "tags": attrs{"Name": "ash"}})
 		p.Keep("aws_instance.web[1]", attrs{"id": secondID, "tags": attrs{"Name": "birch"}})
-		return explore(t, testkit.Analyze(t, bytes.Replace(p.JSON(), []byte("1.15.5"), []byte(version), 1)), ask("aws_instance.web", "{tags.Name}"))
+		return explore(t, testkit.Analyze(t, bytes.Replace(p.JSON(), []byte("1.15.5"), []byte(version), 1)),
+			ask("aws_instance.web", "{tags.Name}"))
 	}
 	old := from("0.12.16", id("i", 1))
 	assert.Empty(t, old.File("moved"))

@@ -16,7 +16,8 @@ func id(prefix string, n int) string { return fmt.Sprintf("%s-0a1b2c3d4e5f6%04d"
 
 func named(p *testkit.Plan, resource string, firstID int, names ...string) {
 	for i, name := range names {
-		p.Keep(testkit.At(resource, i), attrs{"id": id("i", firstID+i), "private_ip": fmt.Sprint("10.0.0.", firstID+i), "tags": attrs{"Name": name}})
+		p.Keep(testkit.At(resource, i),
+			attrs{"id": id("i", firstID+i), "private_ip": fmt.Sprint("10.0.0.", firstID+i), "tags": attrs{"Name": name}})
 	}
 }
 
@@ -24,7 +25,9 @@ func TestAnUntickedMemberKeepsItsKeysAndItsPairs(t *testing.T) {
 	req := ask("aws_instance.agent", "agent-{@key}")
 	req.Without = []string{"aws_volume_attachment.scratch"}
 	r := explore(t, testkit.Case(t, "remove-one-node/before.tfstate"), req)
-	assert.ElementsMatch(t, []family.Relative{{Address: "aws_volume_attachment.scratch"}, {Address: "aws_ebs_volume.scratch", Included: true}}, r.Family)
+	assert.ElementsMatch(t, []family.Relative{
+		{Address: "aws_volume_attachment.scratch"}, {Address: "aws_ebs_volume.scratch", Included: true},
+	}, r.Family)
 	assert.Len(t, r.Moves, 16)
 	assert.NotContains(t, r.File("hcl")+r.File("moved"), "aws_volume_attachment")
 	require.Len(t, r.Indexers, 2)
@@ -107,5 +110,6 @@ func TestAModuleInstanceWithoutTheResourceGetsNone(t *testing.T) {
 	p := testkit.NewPlan(t)
 	named(p, "module.zone[0].aws_instance.web", 0, "ash", "birch")
 	p.Keep("module.zone[1].aws_vpc.main", attrs{"id": id("vpc", 0)})
-	assert.Contains(t, explore(t, p.Analyze(), ask("module.zone.aws_instance.web", "{tags.Name}")).File("hcl"), "lookup(local.web_nodes, count.index, {})")
+	assert.Contains(t, explore(t, p.Analyze(), ask("module.zone.aws_instance.web", "{tags.Name}")).File("hcl"),
+		"lookup(local.web_nodes, count.index, {})")
 }

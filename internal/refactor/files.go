@@ -30,7 +30,8 @@ type Report struct {
 // Report writes all the code, and looks up the names.
 func (r *Result) Report() Report {
 	named := *r
-	for _, o := range []**Outcome{&named.Outcomes.Planned, &named.Outcomes.WithoutMoved, &named.Outcomes.WithMoved, &named.Outcomes.Reordered} {
+	all := &named.Outcomes
+	for _, o := range []**Outcome{&all.Planned, &all.WithoutMoved, &all.WithMoved, &all.Reordered} {
 		*o = (*o).named()
 	}
 	report := Report{
@@ -69,7 +70,8 @@ func (r *Result) CheckFormat(format string) error {
 	case isReorder(format):
 		return r.noReorder
 	case len(r.Moves) == 0:
-		return fault.New(fault.Invalid, "Under the key `%s` no existing object changes its address, so there is nothing to move. The format `hcl` is all that you need.", r.Key)
+		return fault.New(fault.Invalid,
+			"Under the key `%s` no existing object changes its address, so there is nothing to move. The format `hcl` is all that you need.", r.Key)
 	case format == "moved" && r.Obstacle != moved.None:
 		return fault.New(fault.Invalid, "%s; use the format `sh`.", r.Obstacle)
 	case format != "moved" && len(r.commands(format)) == 0:
@@ -128,7 +130,8 @@ func (r *Result) head(format string) string {
 func (r *Result) notesFor(format string) []words.Text {
 	switch {
 	case format == "moved":
-		return []words.Text{words.Say("These go in the root module. They fit only the workspace that they were made from: another may have other objects at these addresses.")}
+		return []words.Text{words.Say(
+			"These go in the root module. They fit only the workspace that they were made from: another may have other objects at these addresses.")}
 	case isReorder(format):
 		return []words.Text{words.Say("This fits only the workspace that it was made from. Afterwards, plan with the edited list or count.")}
 	case format != "hcl":

@@ -45,7 +45,8 @@ func (r *Result) findPatch() (*Fix, error) {
 		Resources: r.Resources, Into: req.Into, Without: req.Without, Key: r.Key, Moves: r.Moves, OwnKeyFirst: req.Key == "", Pin: req.Pin,
 	}))
 	if err == nil && r.Edited && len(f.Patch) > 0 {
-		f.Warnings = append(f.Warnings, words.Say("The patch only gives the new keys. Add or remove the entries in your own list once it is merged."))
+		f.Warnings = append(f.Warnings,
+			words.Say("The patch only gives the new keys. Add or remove the entries in your own list once it is merged."))
 	}
 	r.ledger.Hold(latestPatch{}, f)
 	return f, err
@@ -96,7 +97,8 @@ func (f *Fix) IsEmpty() bool { return len(f.Steps) == 0 }
 // Diff returns the patch for `patch -p1`. The error says why there is none.
 func (f *Fix) Diff() (string, error) {
 	if at := f.Patch.Unquotable(); at != nil {
-		return "", fault.New(fault.Invalid, "The patch changes %s, which has a secret or a hidden comment in it, so no diff can quote it. Run `keyshift fix --write` in the folder.", at)
+		return "", fault.New(fault.Invalid, "The patch changes %s, which has a secret or a hidden comment in it, so no diff can quote it. "+
+			"Run `keyshift fix --write` in the folder.", at)
 	}
 	return f.Patch.String(), nil
 }
@@ -123,7 +125,10 @@ type WorkspaceReport struct {
 
 // Report returns what the API and `fix --format json` print.
 func (f *Fix) Report() FixReport {
-	r := FixReport{Script: f.Workspaces[0].Script, Outcome: f.Outcomes[0].named(), Title: f.Title(), Steps: f.Steps, Remaining: f.Remaining, Warnings: f.Warnings}
+	r := FixReport{
+		Script: f.Workspaces[0].Script, Outcome: f.Outcomes[0].named(), Title: f.Title(), Steps: f.Steps, Remaining: f.Remaining,
+		Warnings: f.Warnings,
+	}
 	var err error
 	if r.Patch, err = f.Diff(); err != nil { // A script alone would move the objects away from their code.
 		r.Script, r.Warnings = "", append([]words.Text{words.Backticked(fault.From(err).Message)}, r.Warnings...)

@@ -49,8 +49,10 @@ func sayUnsure(plan *predict.Plan) []findings.Note {
 	}
 	n := len(unsure)
 	addresses := group.Map(unsure, func(c predict.Change) string { return c.Address })
-	detail := words.Say("{} may be updated, replaced or left alone, and {} in none of the counts.", words.Each(words.Code, addresses, mostNamed), words.Pick(n, "is", "are"))
-	if attributes := group.Unique(slices.Concat(group.Map(unsure, func(c predict.Change) []string { return c.Attributes })...)); len(attributes) > 0 {
+	detail := words.Say("{} may be updated, replaced or left alone, and {} in none of the counts.",
+		words.Each(words.Code, addresses, mostNamed), words.Pick(n, "is", "are"))
+	attributes := group.Unique(slices.Concat(group.Map(unsure, func(c predict.Change) []string { return c.Attributes })...))
+	if len(attributes) > 0 {
 		detail = detail.Then("It turns on {}.", words.Each(words.Code, attributes, mostNamed))
 	}
 	if atRisk := len(group.Where(unsure, func(c predict.Change) bool { return findings.HoldsData(c.Object) })); atRisk > 0 {
@@ -75,11 +77,13 @@ func sayUnseen(upload *analysis.Analysis, change whatif.Change, plan *predict.Pl
 		notes = append(notes, findings.Note{Severity: severity.Warning, Title: title, Detail: detail})
 	}
 	if read := readByProviders(upload, change); len(read) > 0 {
-		add("A provider's settings change too", words.Say("They read {}, and Keyshift does not keep them. If that is a region or a default tag, it reaches nearly every object.",
-			words.Each(words.Code, read, mostNamed)))
+		add("A provider's settings change too",
+			words.Say("They read {}, and Keyshift does not keep them. If that is a region or a default tag, it reaches nearly every object.",
+				words.Each(words.Code, read, mostNamed)))
 	}
 	if len(plan.Unseen) > 0 {
-		add("A module without code gets other inputs", words.Say("The code of {} is not among the sources, so it may add or destroy what is not shown here. The saved plan has all modules.",
+		add("A module without code gets other inputs", words.Say(
+			"The code of {} is not among the sources, so it may add or destroy what is not shown here. The saved plan has all modules.",
 			words.Each(words.Code, plan.Unseen, mostNamed)))
 	}
 	if upload.Snapshot.Kind == snapshot.State && upload.Sources.Differing > 0 {
@@ -102,7 +106,8 @@ func sayPrevented(plan *predict.Plan) []findings.Note {
 		if guard := code.Argument(code.Nested(block, "lifecycle"), "prevent_destroy"); guard != nil && code.Constant(guard).Text() == "true" {
 			return []findings.Note{{
 				Severity: severity.Danger, Title: "Terraform would refuse this plan",
-				Detail: words.Say("It destroys {}, which has {}. What is shown here happens if that guard is removed.", words.Code(in.Address), words.Code("prevent_destroy")),
+				Detail: words.Say("It destroys {}, which has {}. What is shown here happens if that guard is removed.", words.Code(in.Address),
+					words.Code("prevent_destroy")),
 			}}
 		}
 	}
@@ -127,7 +132,9 @@ type ForecastSummary struct {
 
 // Report returns what the API and `whatif --format json` print. id is the upload's.
 func (f *Forecast) Report(id string) ForecastReport {
-	r := ForecastReport{UploadReport: UploadReport{Report: f.Analysis.Report(id)}, Summary: ForecastSummary{f.Summary, f.Unsure}, Variables: map[string]string{}}
+	r := ForecastReport{
+		UploadReport: UploadReport{Report: f.Analysis.Report(id)}, Summary: ForecastSummary{f.Summary, f.Unsure}, Variables: map[string]string{},
+	}
 	for _, s := range f.Change {
 		r.Variables[s.Input.Name] = s.Value
 	}

@@ -180,7 +180,8 @@ func TestLiteralsAreEditedAsVariablesAre(t *testing.T) {
 		`module.web.hosts=[{ name = "web02", net = terraform_data.net.id }]`,
 	}
 	f := predicted(t, o, false, flags...)
-	files.Replace(t, "main.tf", `"billing",`, "").Replace(t, "main.tf", `"users",`, `"users", "$${x}"`).Replace(t, "main.tf", "spares = 2", "spares = 3")
+	files.Replace(t, "main.tf", `"billing",`, "").Replace(t, "main.tf", `"users",`, `"users", "$${x}"`)
+	files.Replace(t, "main.tf", "spares = 2", "spares = 3")
 	files.Replace(t, "main.tf", `{ name = "web01", net = terraform_data.net.id },`, "").Replace(t, "web/main.tf", `"a", `, "")
 	for name, text := range files {
 		w.Write(name, text)
@@ -250,7 +251,8 @@ func TestWhatCannotBeSeenIsSaid(t *testing.T) {
 func TestADataSourceWaitsForWhatChanges(t *testing.T) {
 	t.Parallel()
 	w := testkit.NewWorkspace(t, "tofu")
-	w.Write("other.tfstate", `{"version": 4, "serial": 1, "lineage": "x", "outputs": {"zone": {"value": "a", "type": "string"}}, "resources": []}`)
+	w.Write("other.tfstate",
+		`{"version": 4, "serial": 1, "lineage": "x", "outputs": {"zone": {"value": "a", "type": "string"}}, "resources": []}`)
 	w.Write("main.tf", `
 variable "nodes" { default = 2 }
 variable "label" { default = "x" }

@@ -135,12 +135,15 @@ func TestAzureDisksKeepTheirNames(t *testing.T) {
 
 func TestAReorderThatLeavesAVolumeOutIsHarmful(t *testing.T) {
 	t.Parallel()
-	req := refactor.Request{Resources: []string{"aws_instance.agent"}, Remove: []string{"aws_instance.agent[2]"}, Without: []string{"aws_ebs_volume.scratch"}}
+	req := refactor.Request{
+		Resources: []string{"aws_instance.agent"}, Remove: []string{"aws_instance.agent[2]"}, Without: []string{"aws_ebs_volume.scratch"},
+	}
 	r := explore(t, testkit.Case(t, "remove-one-node/before.tfstate"), req)
 	o := r.Outcomes.Reordered
 	assert.Equal(t, "5/0/8", counts(o))
 	assert.Equal(t, []string{"aws_ebs_volume.scratch[7]"}, o.DataLost)
-	assert.Contains(t, said(r.WarningsFor("count-sh")), "Do not apply this. 1 volume that should stay is destroyed with its data: scratch[7]. 5 volumes in use move")
+	assert.Contains(t, said(r.WarningsFor("count-sh")),
+		"Do not apply this. 1 volume that should stay is destroyed with its data: scratch[7]. 5 volumes in use move")
 	plan := reorderedCase(t, r, "remove-one-node").Plan("-refresh=false", "-var=agents=7")
 	assertPredicted(t, "reordered", o, plan, nil)
 	assertJudgedAlike(t, o, plan)
@@ -320,7 +323,8 @@ func TestAFormatThatCannotBeProducedSaysWhy(t *testing.T) {
 	r = explore(t, testkit.Case(t, "fixed-pool/grow.plan.json"), ask("aws_volume_attachment.data", ""))
 	assert.ErrorContains(t, r.CheckFormat("count-sh"), "nothing to reorder")
 
-	_, err := refactor.Explore(t.Context(), testkit.Case(t, wraparound), refactor.Request{Resources: []string{"aws_volume_attachment.data"}, Without: []string{"aws_ebs_volume.dta"}})
+	_, err := refactor.Explore(t.Context(), testkit.Case(t, wraparound),
+		refactor.Request{Resources: []string{"aws_volume_attachment.data"}, Without: []string{"aws_ebs_volume.dta"}})
 	assert.ErrorContains(t, err, "Choose from aws_ebs_volume.data.")
 }
 
@@ -332,7 +336,8 @@ func TestNoMergeAcrossProviderConfigurations(t *testing.T) {
 		require.NoError(t, document.Write(&stored, uploaded.Snapshot))
 		for _, a := range []*analysis.Analysis{uploaded, testkit.Analyze(t, stored.Bytes())} {
 			_, err := refactor.Explore(t.Context(), a, merge)
-			assert.ErrorContains(t, err, "terraform_data.prod uses the provider configuration terraform.prod, and terraform_data.dev uses terraform.dev.", name)
+			assert.ErrorContains(t, err,
+				"terraform_data.prod uses the provider configuration terraform.prod, and terraform_data.dev uses terraform.dev.", name)
 		}
 	}
 }

@@ -14,7 +14,8 @@ import (
 	"github.com/keyshift/keyshift/internal/refactor/whatif"
 )
 
-// The cost of the search is bounded. Each edit that is tried is charged with the instances that it predicts and the steps that it evaluates.
+// The cost of the search is bounded.
+// Each edit that is tried is charged with the instances that it predicts and the steps that it evaluates.
 const (
 	instancesForHazards = 40_000
 	stepsPerInstance    = 200
@@ -146,7 +147,8 @@ func (s *hazardSearch) try(edit whatif.Edit, change whatif.Change) *findings.Fin
 	}
 	s.Tried++
 	s.budget -= max(charge, len(f.Snapshot.Instances), f.steps/stepsPerInstance)
-	if edit.Input.Shape == whatif.Number && declared(f.Snapshot) == declared(s.upload.Snapshot) { // It counts nothing: it is an offset or a size.
+	// A number that counts nothing is an offset or a size.
+	if edit.Input.Shape == whatif.Number && declared(f.Snapshot) == declared(s.upload.Snapshot) {
 		return nil
 	}
 	for _, finding := range f.Findings {

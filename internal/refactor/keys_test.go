@@ -24,7 +24,8 @@ func servers(t *testing.T) *analysis.Analysis {
 		})
 	}
 	p.Update("aws_instance.web[3]", attrs{
-		"id": "i-0a1b2c3d4e5f6071d", "tags": attrs{"Name": "dogwood", "Slot": "web-3"}, "zone": "c", "note": "w", "password": "correct-horse-D", "groups": []any{"a", "d"}, "host": "hd",
+		"id": "i-0a1b2c3d4e5f6071d", "tags": attrs{"Name": "dogwood", "Slot": "web-3"}, "zone": "c", "note": "w", "password": "correct-horse-D",
+		"groups": []any{"a", "d"}, "host": "hd",
 	}, attrs{"host": testkit.Unknown})
 	p.Keep("aws_instance.other", attrs{"id": "i-0a1b2c3d4e5f60799"})
 	p.Keep("aws_vpc.main", attrs{"id": "vpc-0a1b2c3d4e5f60799"})

@@ -76,14 +76,16 @@ resource "terraform_data" "NAME" {
 }`
 			w := testkit.NewWorkspace(t, "tofu")
 			w.Write("variables.tf", `variable "lists" {}`)
-			w.Write("main.tf", strings.NewReplacer("NAME", "blue", "[N]", "[0]").Replace(block)+strings.NewReplacer("NAME", "green", "[N]", "[1]").Replace(block))
+			w.Write("main.tf", strings.NewReplacer("NAME", "blue", "[N]", "[0]").Replace(block)+
+				strings.NewReplacer("NAME", "green", "[N]", "[1]").Replace(block))
 			writeLists(w, [][]item{items[:3], items[3:6]})
 			upload := w.Apply()
 			if seed%2 == 0 {
 				writeLists(w, [][]item{items[random.IntN(2):3], items[3+random.IntN(2) : 6+random.IntN(2)]})
 				upload = w.Plan()
 			}
-			r := explore(t, testkit.Analyze(t, upload), refactor.Request{Resources: []string{"terraform_data.blue", "terraform_data.green"}, Into: "all"})
+			r := explore(t, testkit.Analyze(t, upload),
+				refactor.Request{Resources: []string{"terraform_data.blue", "terraform_data.green"}, Into: "all"})
 			require.Same(t, r.Outcomes.WithMoved, r.Favoured(), r.Outcomes.WithMoved.Sentence)
 			w.Write("main.tf", r.File("hcl"))
 			assertPredicted(t, "without moved", r.Outcomes.WithoutMoved, w.Plan(), nil)

@@ -78,7 +78,9 @@ func assertPredictedButFor(t *testing.T, route string, unsure int, o *refactor.O
 			planned[address] = refactor.Unsure
 			continue
 		}
-		counts.Count(map[string]snapshot.Action{"none": snapshot.NoOp, "create": snapshot.Create, "update": snapshot.Update, "destroy": snapshot.Delete, "replace": snapshot.Replace}[action])
+		counts.Count(map[string]snapshot.Action{
+			"none": snapshot.NoOp, "create": snapshot.Create, "update": snapshot.Update, "destroy": snapshot.Delete, "replace": snapshot.Replace,
+		}[action])
 	}
 	if baseline != nil {
 		for _, c := range changesIn(t, baseline) {

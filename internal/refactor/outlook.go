@@ -52,11 +52,13 @@ func WeighedOutlookOf(a *analysis.Analysis, ledger *footprint.Ledger) *Outlook {
 }
 
 func (o *Outlook) findInputs() (*whatif.Inputs, error) {
-	if err := predict.CheckSources(o.upload, "This "+string(o.upload.Snapshot.Kind), "no change can be predicted"); err != nil && !predict.LagsBehind(o.upload) {
+	err := predict.CheckSources(o.upload, "This "+string(o.upload.Snapshot.Kind), "no change can be predicted")
+	if err != nil && !predict.LagsBehind(o.upload) {
 		return nil, err
 	}
 	if o.upload.IsIncomplete() {
-		return nil, fault.New(fault.Invalid, "This plan is incomplete, so no change can be predicted from it. Make a full plan, without `-target`.")
+		return nil, fault.New(fault.Invalid,
+			"This plan is incomplete, so no change can be predicted from it. Make a full plan, without `-target`.")
 	}
 	return whatif.InputsOf(o.upload.Snapshot.Sources), nil
 }

@@ -87,7 +87,9 @@ func TestAWhatIfGivesTheRecordedPlan(t *testing.T) {
 						assert.Zero(t, f.Unsure)
 					}
 					pairs, withUnsure, unsure = pairs+1, withUnsure+min(f.Unsure, 1), unsure+f.Unsure
-					changed += len(group.Where(recorded.Snapshot.Instances, func(in *snapshot.Instance) bool { return in.Managed() && in.Action != snapshot.NoOp }))
+					changed += len(group.Where(recorded.Snapshot.Instances, func(in *snapshot.Instance) bool {
+						return in.Managed() && in.Action != snapshot.NoOp
+					}))
 				})
 			}
 		}
@@ -107,7 +109,9 @@ func assertPredicts(t *testing.T, f *refactor.Forecast, recorded *analysis.Analy
 		}
 	}
 	isUnsure := func(in *snapshot.Instance) bool {
-		return slices.ContainsFunc(f.Instances, func(p refactor.Prediction) bool { return p.Address == in.Address && p.Action == refactor.Unsure })
+		return slices.ContainsFunc(f.Instances, func(p refactor.Prediction) bool {
+			return p.Address == in.Address && p.Action == refactor.Unsure
+		})
 	}
 	for _, in := range group.Where(recorded.Snapshot.Instances, (*snapshot.Instance).Managed) {
 		if isUnsure(in) {

@@ -96,7 +96,8 @@ func trialOf(o *Outcome, route findings.Route) *findings.Trial {
 }
 
 func sayNextPlan(t *findings.Trial) words.Text {
-	text := words.Say("The plan then has {} to add, {} to change and {} to destroy", words.Number(t.Add), words.Number(t.Change), words.Number(t.Destroy))
+	text := words.Say("The plan then has {} to add, {} to change and {} to destroy", words.Number(t.Add), words.Number(t.Change),
+		words.Number(t.Destroy))
 	if t.Unsure > 0 {
 		text = words.Say("{}, besides {} that this plan cannot tell about", text, words.Number(t.Unsure))
 	}
@@ -111,12 +112,14 @@ func (c *chooser) sayRemedy(f *findings.Finding, best *attempt) words.Text {
 	case findings.NoRoute:
 		return c.sayNoRemedy(f)
 	case findings.KeepBoth:
-		text = words.Say("If you mean to replace, the plan is right. If you mean to add, keep both sets of keys in {}.", words.Code(f.Refactor[0]))
+		text = words.Say("If you mean to replace, the plan is right. If you mean to add, keep both sets of keys in {}.",
+			words.Code(f.Refactor[0]))
 	case findings.Reorder:
 		text = c.closed.Then("If this is not what you mean, reorder the state of {} with {} before you apply, and leave the code as it is.",
 			members, words.Code("state mv"))
 	case findings.Pins:
-		text = words.Say("{} cannot help, since the keys are right already. If this is not what you mean, pin the values of {} in a map.", words.Code("moved"), members)
+		text = words.Say("{} cannot help, since the keys are right already. If this is not what you mean, pin the values of {} in a map.",
+			words.Code("moved"), members)
 	default:
 		text = words.Say("If this is not what you mean, key {} by {} with {}, and add the {} blocks.",
 			members, words.Code(best.keys.Template), words.Code("for_each"), words.Code("moved"))
@@ -130,11 +133,15 @@ func (c *chooser) sayRemedy(f *findings.Finding, best *attempt) words.Text {
 func (c *chooser) sayNoRemedy(f *findings.Finding) words.Text {
 	switch {
 	case f.Kind == findings.KeysReplaced:
-		return words.Say("If you mean to replace, the plan is right. {} {}", words.Strong("Keeping both sets of keys as they are is not safe."), f.Trial.Sentence)
+		return words.Say("If you mean to replace, the plan is right. {} {}", words.Strong("Keeping both sets of keys as they are is not safe."),
+			f.Trial.Sentence)
 	case c.closed != nil:
-		return c.closed.Then("Reordering the state does not help either. If this is not what you mean, change the module's inputs so that each existing entry keeps its place: add at the end, and remove only from the end.")
+		return c.closed.Then("Reordering the state does not help either. " +
+			"If this is not what you mean, change the module's inputs so that each existing entry keeps its place: " +
+			"add at the end, and remove only from the end.")
 	default:
-		return words.Say("{} If this is not what you mean, do not apply it. Undo the edit, or change the code by hand so that each existing object keeps its values, and upload the next plan.",
+		return words.Say("{} If this is not what you mean, do not apply it. "+
+			"Undo the edit, or change the code by hand so that each existing object keeps its values, and upload the next plan.",
 			words.Strong("Keyshift found no refactor that is safe."))
 	}
 }

@@ -133,7 +133,9 @@ func (s scenario) request() refactor.Request {
 func (s scenario) wanted() [][]item {
 	var out [][]item
 	for i, list := range s.after {
-		list = slices.DeleteFunc(slices.Clone(list), func(it item) bool { return i == 0 && s.remove >= 0 && it.Name == s.before[0][s.remove].Name })
+		list = slices.DeleteFunc(slices.Clone(list), func(it item) bool {
+			return i == 0 && s.remove >= 0 && it.Name == s.before[0][s.remove].Name
+		})
 		if at := len(list); s.add != "" {
 			if s.at > 0 {
 				at = min(at, s.at-1)
@@ -156,7 +158,8 @@ func (s scenario) writeConfiguration(w *testkit.Workspace) {
 		return fmt.Sprintf("resource \"terraform_data\" %q {\n%s\n}\n", name, strings.Join(arguments, "\n"))
 	}
 	label := map[bool]string{true: `, display_name = "n-${count.index + 1}"`}[s.labelled]
-	body := resource("node", "COUNT", "input = { name = NAME, size = SIZE"+label+" }", map[bool]string{true: "triggers_replace = NAME"}[s.replaced])
+	body := resource("node", "COUNT", "input = { name = NAME, size = SIZE"+label+" }",
+		map[bool]string{true: "triggers_replace = NAME"}[s.replaced])
 	if s.family {
 		body += resource("disk", "COUNT", "input = SIZE") +
 			resource("mount", "COUNT", "triggers_replace = { host = terraform_data.nodeINDEX.id, disk = terraform_data.diskINDEX.id }")
@@ -169,7 +172,8 @@ func (s scenario) writeConfiguration(w *testkit.Workspace) {
 			return strings.NewReplacer("COUNT", "for_each = { for i, it in "+list+` : "k${i}" => it }`,
 				"NAME", "each.value.name", "SIZE", "each.value.size", "INDEX", "[each.key]", "[0]", `["k0"]`).Replace(body)
 		}
-		return strings.NewReplacer("COUNT", "count = length("+list+")", "NAME", list+"[count.index].name", "SIZE", list+"[count.index].size", "INDEX", "[count.index]").Replace(body)
+		return strings.NewReplacer("COUNT", "count = length("+list+")", "NAME", list+"[count.index].name", "SIZE", list+"[count.index].size",
+			"INDEX", "[count.index]").Replace(body)
 	}
 	call := func(arguments string) string { return "module \"app\" {\nsource = \"./app\"\n" + arguments + "\n}\n" }
 	root, module := over("var.lists[0]"), "variable \"list\" {}\n"+over("var.list")
@@ -183,7 +187,8 @@ func (s scenario) writeConfiguration(w *testkit.Workspace) {
 		}
 	case asModuleCall:
 		root = call("count = length(var.lists[0])\nname = var.lists[0][count.index].name\nsize = var.lists[0][count.index].size")
-		module = "variable \"name\" {}\nvariable \"size\" {}\n" + strings.NewReplacer("COUNT", "", "NAME", "var.name", "SIZE", "var.size", "INDEX", "").Replace(body)
+		module = "variable \"name\" {}\nvariable \"size\" {}\n" + strings.NewReplacer("COUNT", "", "NAME", "var.name", "SIZE", "var.size",
+			"INDEX", "").Replace(body)
 	}
 	w.Write("main.tf", "variable \"lists\" {}\n"+root)
 	w.Write("app/main.tf", module)

@@ -59,7 +59,8 @@ func splice(t *testing.T, w *testkit.Workspace, r *refactor.Result, moduleFolder
 					old = `(?s)^.*$`
 				}
 			}
-			text := regexp.MustCompile(old).ReplaceAllLiteralString(string(body.GetAttribute(argument).Expr().BuildTokens(nil).Bytes()), x.Expression)
+			text := regexp.MustCompile(old).ReplaceAllLiteralString(string(body.GetAttribute(argument).Expr().BuildTokens(nil).Bytes()),
+				x.Expression)
 			body.SetAttributeRaw(argument, parseHCL(t, "x = "+text+"\n").Body().GetAttribute("x").Expr().BuildTokens(nil))
 		})
 	}

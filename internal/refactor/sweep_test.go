@@ -97,7 +97,8 @@ func checkAnswer(t *testing.T, a *analysis.Analysis, r refactor.Report) {
 }
 
 func checkEdits(t *testing.T, a *analysis.Analysis, r *refactor.Result) {
-	edited, err := refactor.Explore(t.Context(), a, refactor.Request{Resources: r.Resources, Remove: []string{r.Subject.Elements[0].Address}, Add: "one more", At: 1, KeepBoth: true})
+	edited, err := refactor.Explore(t.Context(), a,
+		refactor.Request{Resources: r.Resources, Remove: []string{r.Subject.Elements[0].Address}, Add: "one more", At: 1, KeepBoth: true})
 	require.NoError(t, err, r.Resources)
 	parseHCL(t, edited.Report().HCL)
 	checkOutcomes(t, edited)

@@ -17,7 +17,8 @@ func TestRemoveByNameIPOrID(t *testing.T) {
 			{"index_key":1,"attributes":{"id":"i-0bbb2222","private_ip":"10.0.0.1","tags":{"Name":"gateway"}}},
 			{"index_key":2,"attributes":{"id":"i-0ccc3333","private_ip":"10.0.0.12","tags":{"Name":"worker"}}}]}]}`))
 	remove := func(text string) (*refactor.Result, error) {
-		return refactor.Explore(t.Context(), a, refactor.Request{Resources: []string{"aws_instance.web"}, Key: "{private_ip}", Remove: []string{text}})
+		return refactor.Explore(t.Context(), a,
+			refactor.Request{Resources: []string{"aws_instance.web"}, Key: "{private_ip}", Remove: []string{text}})
 	}
 	for _, text := range []string{"aws_instance.web[1]", "gateway", "10.0.0.1", "i-0bbb2222"} {
 		r, err := remove(text)

@@ -19,7 +19,8 @@ func sayBlocked(m moved.Move, obstacle moved.Obstacle) words.Text {
 	if obstacle == moved.SecretKey {
 		return words.Say("The address {} holds a secret, which is hidden here, so no move can be written for it.", words.Code(m.From))
 	}
-	return words.Say("{} cannot move to {}: some new keys are old keys of other instances, and {} cannot swap. Give the resource a new name as well.",
+	return words.Say(
+		"{} cannot move to {}: some new keys are old keys of other instances, and {} cannot swap. Give the resource a new name as well.",
 		words.Code(m.From), words.Code(m.To), words.Code("moved"))
 }
 
@@ -42,7 +43,8 @@ func whyClosed(f *family.Family) words.Text {
 func (r *Result) warnings(req Request) []words.Text {
 	out := warnOf(r.Outcomes.WithMoved)
 	if req.Key == "" && r.Recommended == findings.NoRoute {
-		out = append(out, words.Say("{} This one does the least harm, and is not recommended.", words.Strong("No key that Keyshift tried is safe.")))
+		out = append(out, words.Say("{} This one does the least harm, and is not recommended.",
+			words.Strong("No key that Keyshift tried is safe.")))
 	}
 	if r.Closed != nil {
 		out = append(out, r.Closed)
@@ -78,7 +80,8 @@ func (r *Result) ReorderWarnings() []words.Text {
 	}
 	out := append(warnOf(o), r.planWarnings()...)
 	if assumed := o.Plan.State.ByIndex; len(assumed) > 0 {
-		out = append(out, words.Say("{} {} computed from the index, and so {} taken to stay with it. What comes from your list goes along instead.",
+		out = append(out, words.Say(
+			"{} {} computed from the index, and so {} taken to stay with it. What comes from your list goes along instead.",
 			words.Each(words.Code, assumed, mostNamed), words.Pick(len(assumed), "looks", "look"), words.Pick(len(assumed), "is", "are")))
 	}
 	return out
@@ -104,10 +107,12 @@ func codeWarnings(s *desired.State) []words.Text {
 	}
 	if slices.ContainsFunc(s.Members, (*family.Member).IsCall) {
 		out = append(out, words.Say(
-			"The file does not record what a module is given. Inputs are read back from its resources where that is possible, so check them against your configuration."))
+			"The file does not record what a module is given. "+
+				"Inputs are read back from its resources where that is possible, so check them against your configuration."))
 	}
 	if s.Subject.IsMerge() && some(func(in *snapshot.Instance) bool { return in.ProviderConfig() == "" }) {
-		out = append(out, words.Say("The file does not say which provider configuration each of these resources uses. Merge them only if they have the same {} argument.",
+		out = append(out, words.Say(
+			"The file does not say which provider configuration each of these resources uses. Merge them only if they have the same {} argument.",
 			words.Code("provider")))
 	}
 	isPresumed := func(l *links.Link) bool { return l.To != nil && !l.Firm() }

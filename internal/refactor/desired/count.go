@@ -57,7 +57,8 @@ func (s *State) computedFromIndex(siblings []*snapshot.Instance) (paths []value.
 		if l := s.Links.At(first, snapshot.After, path); len(path) == 0 || !first.Authored(path) || l != nil && s.Has(l.To) {
 			return
 		}
-		if own := s.spell(first, snapshot.After, path); slices.ContainsFunc(siblings, func(in *snapshot.Instance) bool { return s.spell(in, snapshot.After, path) != own }) {
+		own := s.spell(first, snapshot.After, path)
+		if slices.ContainsFunc(siblings, func(in *snapshot.Instance) bool { return s.spell(in, snapshot.After, path) != own }) {
 			varying = append(varying, slices.Clone(path))
 		}
 	})
@@ -85,7 +86,8 @@ func (s *State) comesFromTheList(in *snapshot.Instance, path value.Path, varying
 	}
 	argument, _ := in.Resource.Block.Config.Expression(path.Pattern())
 	counted := family.Repetition(s.Snapshot, s.ElementOf(in))
-	readsList := slices.ContainsFunc(argument.Listed, func(ref string) bool { return slices.Contains(counted, addr.Join(in.Resource.Module, ref)) })
+	isCounted := func(ref string) bool { return slices.Contains(counted, addr.Join(in.Resource.Module, ref)) }
+	readsList := slices.ContainsFunc(argument.Listed, isCounted)
 	return readsList && len(group.Where(varying, func(other value.Path) bool { return other[0] == path[0] })) == 1
 }
 

@@ -124,5 +124,6 @@ func (s *State) placeOf(in *snapshot.Instance, side snapshot.Side) []value.Path 
 // withPlace adds the attributes of an instance's place to some paths, as far as code can set them.
 func (s *State) withPlace(in *snapshot.Instance, paths []value.Path) []value.Path {
 	member := s.ElementOf(in).Member
-	return slices.Concat(paths, group.Where(s.placeOf(in, snapshot.After), func(path value.Path) bool { return s.isPickedByKey(member, in, path) }))
+	isPicked := func(path value.Path) bool { return s.isPickedByKey(member, in, path) }
+	return slices.Concat(paths, group.Where(s.placeOf(in, snapshot.After), isPicked))
 }

@@ -46,7 +46,8 @@ type pinner struct {
 	held    map[column]*[2]map[string]bool       // the values of a column, by side
 	changed map[column]int                       // how many objects get another value
 	resized map[*snapshot.Block]bool
-	picks   map[pickedAttribute]map[*snapshot.Instance]bool // the instances for which position picks an attribute, where a finding names them
+	// picks has the instances for which position picks an attribute, where a finding names them.
+	picks map[pickedAttribute]map[*snapshot.Instance]bool
 }
 
 // Pinned returns the state in which existing objects keep whatever follows
@@ -68,7 +69,8 @@ func (s *State) Pinned() *State {
 	}
 	pinned := map[*Element]*Element{}
 	for _, pin := range pins {
-		pinned[pin.element] = s.borrowing(cmp.Or(pinned[pin.element], pin.element), pin.model, pin.Object, snapshot.Before, []value.Path{pin.Path})
+		soFar := cmp.Or(pinned[pin.element], pin.element)
+		pinned[pin.element] = s.borrowing(soFar, pin.model, pin.Object, snapshot.Before, []value.Path{pin.Path})
 	}
 	s.giveNewcomersFreePlaces(pins, pinned)
 	out := s.with(group.Map(s.Elements, func(e *Element) *Element { return cmp.Or(pinned[e], e) }))
@@ -120,7 +122,14 @@ func (s *State) canPin(p Pin) bool {
 }
 
 func newPinner(s *State, changes []Pin) *pinner {
-	p := &pinner{s, map[*snapshot.Instance]findings.Kind{}, map[column]*[2]map[string]bool{}, map[column]int{}, map[*snapshot.Block]bool{}, map[pickedAttribute]map[*snapshot.Instance]bool{}}
+	p := &pinner{
+		State:   s,
+		hit:     map[*snapshot.Instance]findings.Kind{},
+		held:    map[column]*[2]map[string]bool{},
+		changed: map[column]int{},
+		resized: map[*snapshot.Block]bool{},
+		picks:   map[pickedAttribute]map[*snapshot.Instance]bool{},
+	}
 	for _, f := range s.Analysis.Findings {
 		for _, pick := range f.Picks {
 			at := pickedAttribute{pick.In.Resource.Block, pick.Path.Pattern()}

@@ -22,7 +22,8 @@ func (s *search) overSameList(all []*findings.Finding) []*snapshot.Instance {
 	if s.edited {
 		out = append(out, s.repeatedAlike()...)
 	}
-	byBlock := group.By(group.Where(out, (*snapshot.Instance).IsCurrent), func(in *snapshot.Instance) *snapshot.Block { return in.Resource.Block })
+	current := group.Where(out, (*snapshot.Instance).IsCurrent)
+	byBlock := group.By(current, func(in *snapshot.Instance) *snapshot.Block { return in.Resource.Block })
 	return group.Map(byBlock, func(same []*snapshot.Instance) *snapshot.Instance { return same[0] })
 }
 

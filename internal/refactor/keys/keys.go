@@ -160,7 +160,8 @@ func (k *Keys) Warnings() []words.Text {
 	}
 	if k.Positional {
 		out = append(out, words.Say(
-			"These keys still embed a position. They are safe once they are written down in a map, and not if you go on computing them from a list."))
+			"These keys still embed a position. "+
+				"They are safe once they are written down in a map, and not if you go on computing them from a list."))
 	}
 	return out
 }

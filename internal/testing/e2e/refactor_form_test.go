@@ -181,6 +181,27 @@ func TestEveryKindOfChoiceStaysOnASlowLine(t *testing.T) {
 	assert.Equal(t, "{@key}", query.Get("key"))
 }
 
+func TestPinsAndMergesKeepTheOtherChoices(t *testing.T) {
+	b := newTab(t)
+	b.open(b.upload("cidr-shift/insert.plan.json") + "/refactor")
+	b.typeInto("input[name=into]", "net")
+	b.settled()
+	for _, want := range []string{"", "1"} { // Keyshift has chosen pins.
+		b.click("[data-name=pin]")
+		query := b.settled()
+		assert.Equal(t, want, query.Get("pin"))
+		assert.Equal(t, "net", query.Get("into"))
+		assert.Equal(t, query.Get("key"), b.valueOf(keyField))
+	}
+
+	b.open(b.upload("blue-green-merge/before.tfstate") + "/refactor")
+	b.typeInto("input[name=into]", "runner")
+	b.settled()
+	b.click("input[type=checkbox][name=resource]")
+	assert.Len(t, b.settled()["resource"], 2)
+	assert.Regexp(t, `(?s)blue\[.*green\[`, b.text("#entries"))
+}
+
 func TestChoosingAnotherResourceOutdatesTheAnswer(t *testing.T) {
 	b, _ := agentsOnSlowLine(t)
 	eval[chromedp.Void](b, "addEventListener('submit', (event) => event.preventDefault())") // The next page never comes.
