@@ -634,7 +634,7 @@ components:
         properties: { attribute: { type: string }, before: { type: string }, after: { type: string } }
     Comparison:
       type: object
-      required: [mode, verdict, unrelated, kinds, summary, findings, differences, moves, hidden]
+      required: [mode, verdict, unrelated, kinds, summary, findings, differences, outputs, uncompared_outputs, moves, hidden]
       properties:
         mode: { type: string, enum: [plans, states, applied, pending] }
         verdict: { type: string }
@@ -668,6 +668,41 @@ components:
               hidden_changes: { type: array, description: Attributes in which one side changes a secret., items: { type: string } }
               rebuilt: { type: boolean, description: Another object has its id. }
               data_lost: { type: boolean }
+        outputs:
+          type: array
+          description: The root outputs that are known to differ, by name.
+          items:
+            type: object
+            required: [name, change, parts]
+            properties:
+              name: { type: string }
+              change: { type: string, enum: [added, removed, changed], description: From the before side to the after side. }
+              doubt: { type: string, enum: [hidden, unknown], description: Some of the output cannot be seen. }
+              parts:
+                type: array
+                description: What differs. A secret is `(hidden)`. An unknown value is null, or is left out of its object.
+                items:
+                  type: object
+                  required: [path]
+                  properties:
+                    path: { type: string, description: It starts with the output's name. }
+                    before: { nullable: true, description: Any value; absent if that side has none. }
+                    after: { nullable: true }
+        uncompared_outputs:
+          type: array
+          description: The root outputs that may or may not differ.
+          items:
+            type: object
+            required: [name, doubt, changed_by_plan]
+            properties:
+              name: { type: string }
+              doubt: { type: string, enum: [hidden, unknown, unplanned] }
+              changed_by_plan:
+                type: array
+                description: For each side, whether it is a plan that changes the output.
+                minItems: 2
+                maxItems: 2
+                items: { type: boolean }
         moves: { $ref: "#/components/schemas/Moves" }
         moved_hcl: { type: string, description: Between two states. }
         script: { type: string, description: "`state mv` commands for sh, where the version of Terraform has no moved blocks." }

@@ -850,7 +850,7 @@ func boardLegend(all attach.Set) templ.Component {
 	})
 }
 
-// excerptAfter draws what a predicted plan leads to.
+// excerptAfter draws what a plan leads to: a board as it is afterwards, or a slide.
 func excerptAfter(u Upload, drawn board.Picture) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -2,7 +2,6 @@ package views
 
 import (
 	"context"
-	"io"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -37,33 +36,21 @@ func (c Comparison) url(ctx context.Context, file string, page int) string {
 	return compareURL(ctx, file, c.Sides[0].ID, c.Sides[1].ID, page)
 }
 
-func (c Comparison) api(ctx context.Context) string {
-	return at(ctx, "/api/v1/compare") + query("before", c.Sides[0].ID, "after", c.Sides[1].ID)
+func compareAPI(ctx context.Context, before, after string) string {
+	return at(ctx, "/api/v1/compare") + query("before", before, "after", after)
 }
 
-// introduced draws a finding that the after side brings. One between two states is in neither upload. It is drawn as the
-// second's, and then its links to what the second lacks are turned: an object that went, and the JSON with all its pairs.
+func (c Comparison) api(ctx context.Context) string {
+	return compareAPI(ctx, c.Sides[0].ID, c.Sides[1].ID)
+}
+
+// introduced draws a finding that the after side brings. One between two states is in neither upload, and is drawn as the second's.
 func (c Comparison) introduced(f *findings.Finding, number int) templ.Component {
-	card := finding(c.holder("Introduced"), f, number)
-	if c.Mode != compare.States {
-		return card
+	u := c.holder("Introduced")
+	if c.Mode == compare.States {
+		u.since = &c.Sides[0]
 	}
-	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
-		first, second := c.Sides[0], c.Sides[1]
-		href := func(url string) string { return `href="` + templ.EscapeString(url) + `"` }
-		turns := []string{href(second.api(ctx, "")), href(c.api(ctx))}
-		for _, d := range c.Differences {
-			if d.Change == compare.Went && second.Analysis.Snapshot.Instance(d.In[0].ID()) == nil {
-				turns = append(turns, href(second.instance(ctx, d.In[0])), href(first.instance(ctx, d.In[0])))
-			}
-		}
-		var drawn strings.Builder
-		if err := card.Render(ctx, &drawn); err != nil {
-			return err
-		}
-		_, err := strings.NewReplacer(turns...).WriteString(w, drawn.String())
-		return err
-	})
+	return finding(u, f, number)
 }
 
 // holder returns the upload that a list of findings comes from.

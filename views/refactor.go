@@ -166,7 +166,7 @@ func unlisted(removed []string, rows []controls.Entry) []string {
 	})
 }
 
-var fateTones = map[controls.Fate]string{
+var entryTones = map[controls.Fate]string{
 	controls.Kept: "is-none", controls.Updated: "is-update", controls.Replaced: "is-replace", controls.Destroyed: "is-destroy",
 	controls.PartDestroyed: "is-replace", controls.Forgotten: "is-forget", controls.Created: "is-create", controls.NotCreated: "is-none",
 	controls.Unsure: "is-unknown",

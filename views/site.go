@@ -128,6 +128,8 @@ type Upload struct {
 	Example  bool             // it is built in, not stored
 
 	Previous, InSet string // ids, for a reader who may know them
+
+	since *Upload // while a finding between two states is drawn: the earlier state
 }
 
 func (u Upload) isPlan() bool { return u.Kind == snapshot.Plan }
@@ -138,8 +140,19 @@ func (u Upload) api(ctx context.Context, part string) string {
 	return at(ctx, "/api/v1/uploads/"+u.ID+part)
 }
 
+// report returns the link of the JSON that has all of the findings which are drawn.
+func (u Upload) report(ctx context.Context) string {
+	if u.since != nil {
+		return compareAPI(ctx, u.since.ID, u.ID)
+	}
+	return u.api(ctx, "")
+}
+
 // instance returns the link of one instance. One of a predicted plan may be at another address in the upload, or at none.
 func (u Upload) instance(ctx context.Context, in *snapshot.Instance) string {
+	if u.since != nil && in.Action == snapshot.Delete {
+		return u.since.instance(ctx, in)
+	}
 	id := in.ID()
 	if u.Analysis != nil && u.Analysis.Snapshot.Instance(id) == nil && in.Planned {
 		if in.Previous == nil || u.Analysis.Snapshot.Instance(in.Previous.String()) == nil {

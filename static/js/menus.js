@@ -37,7 +37,7 @@ function applyChoices() {
   });
 }
 
-/** Closes menus on Escape or a click elsewhere, applies filters as they are chosen, and asks before a form destroys something. */
+/** Closes menus on Escape or a click elsewhere, and applies filters as they are chosen. */
 export function enableMenus() {
   applyChoices();
   document.addEventListener('click', (event) => {
@@ -49,9 +49,5 @@ export function enableMenus() {
       menu.open = false;
       one(menu, 'summary', HTMLElement).focus();
     }
-  });
-  document.addEventListener('submit', (event) => {
-    const question = around(event, 'form[data-confirm]')?.dataset.confirm;
-    if (question && !confirm(question)) event.preventDefault();
   });
 }

@@ -19,6 +19,8 @@ type Board struct {
 	Role  catalog.Role
 	Hosts []string // the blocks that its hosts belong to
 	Rows  []*Row
+
+	harm int // of its worst attachment, for ranking
 }
 
 // Row is one host. The attachments whose host the plan cannot tell share a row.
@@ -84,15 +86,39 @@ func All(s attach.Set) []*Board {
 			parts[g][side] = append(parts[g][side], a)
 		}
 	}
-	boards, harm := make([]*Board, len(order)), map[*Board]int{}
+	boards := make([]*Board, len(order))
 	for i, g := range order {
 		boards[i] = Of(*parts[g])
-		harm[boards[i]] = harmOf(*parts[g])
+		boards[i].harm = harmOf(*parts[g])
 	}
 	slices.SortStableFunc(boards, func(a, b *Board) int {
-		return cmp.Or(cmp.Compare(harm[b], harm[a]), cmp.Compare(a.Role.Order(), b.Role.Order()))
+		return cmp.Or(cmp.Compare(b.harm, a.harm), cmp.Compare(a.Role.Order(), b.Role.Order()))
 	})
 	return boards
+}
+
+// Counterparts picks from All of two uploads the board with the most harm, and the one of the same hosts in the other upload.
+// Failing that it takes the other's first. A side without boards gives nil.
+func Counterparts(before, after []*Board) (pair [2]*Board) {
+	all := [2][]*Board{before, after}
+	for side, boards := range all {
+		if len(boards) > 0 {
+			pair[side] = boards[0]
+		}
+	}
+	if pair[0] == nil || pair[1] == nil {
+		return pair
+	}
+	lead, other := snapshot.Before, snapshot.After
+	if pair[other].harm > pair[lead].harm {
+		lead, other = other, lead
+	}
+	isLeadsHost := func(host string) bool { return slices.Contains(pair[lead].Hosts, host) }
+	isSame := func(b *Board) bool { return b.Role == pair[lead].Role && slices.ContainsFunc(b.Hosts, isLeadsHost) }
+	if i := slices.IndexFunc(all[other], isSame); i >= 0 {
+		pair[other] = all[other][i]
+	}
+	return pair
 }
 
 func harmOf(s attach.Set) int {

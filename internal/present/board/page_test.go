@@ -2,6 +2,7 @@ package board_test
 
 import (
 	"bytes"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -41,4 +42,16 @@ func TestAnExcerptKeepsBothEndsOfAMove(t *testing.T) {
 	require.Len(t, excerpt.Rows, 2)
 	assert.Equal(t, []string{"node-1", "node-4"}, []string{excerpt.Rows[0].Host.Called(snapshot.Before), excerpt.Rows[1].Host.Called(snapshot.After)})
 	assert.Equal(t, []string{"/dev/sdf", "/dev/sdg", "/dev/sdh", "/dev/sdi", "/dev/sdj", "/dev/sdk"}, group.Map(board.Slots(excerpt.Rows), attach.Slot.String))
+}
+
+func TestAComparisonShowsTheSameHostsOnBothSides(t *testing.T) {
+	harmed := board.All(testkit.Case(t, "volumes-wraparound/change.plan.json").Attachments)
+	quiet := board.All(testkit.Case(t, "volumes-wraparound/before.state.json").Attachments)
+	slices.Reverse(quiet)
+	require.NotEqual(t, harmed[0].Hosts, quiet[0].Hosts)
+	for _, pair := range [][2]*board.Board{board.Counterparts(harmed, quiet), board.Counterparts(quiet, harmed)} {
+		assert.Equal(t, []string{"aws_instance.storage"}, pair[0].Hosts)
+		assert.Equal(t, []string{"aws_instance.storage"}, pair[1].Hosts)
+	}
+	assert.Equal(t, [2]*board.Board{nil, quiet[0]}, board.Counterparts(nil, quiet))
 }

@@ -50,6 +50,25 @@ var pages = map[string]func(b *tab) []string{
 		plan, address := b.upload(wraparound), url.QueryEscape(movedAttachment)
 		return []string{plan + "/graph?select=" + address, plan + "/graph?focus=" + address, plan + "/graph?q=node", plan + "/changes?instance=" + address}
 	},
+	"graphs with open folds": func(b *tab) []string {
+		const queue, attachment = "module.tenant[1].aws_sqs_queue.jobs", "aws_volume_attachment.log[0]"
+		return []string{
+			b.upload(wraparound) + "/graph?open=rows:create:aws_volume_attachment.data",
+			b.upload("module-shift/change.plan.json") + "/graph?open=apart:module.tenant*&q=jobs&select=" + queue,
+			b.upload("flatten-pairs/with-new-image.plan.json") + "/graph?focus=" + attachment + "&select=" + attachment,
+		}
+	},
+	"choices for a refactor": func(b *tab) []string {
+		b.tolerate("status of 400")
+		state := b.upload(agents) + "/refactor"
+		return []string{
+			state + "?q=10.20.1.9", state + "?resource=aws_vpc.main&q=10.20.1", state + "?resource=aws_instance.agent&at=0&remove=absent",
+			state + "?resource=aws_instance.agent&key=x", b.upload("list-removal/change.plan.json") + "/refactor",
+		}
+	},
+	"outputs compared": func(b *tab) []string {
+		return []string{comparison(b.upload("every-action/before.tfstate"), b.upload("every-action/change.plan.json"))}
+	},
 	"comparisons": func(b *tab) []string {
 		plan, state := b.upload(wraparound), b.upload("volumes-wraparound/before.tfstate")
 		return []string{
