@@ -10,7 +10,9 @@ func By[T any, K comparable](items []T, key func(T) K) [][]T {
 		k := key(item)
 		i, ok := index[k]
 		if !ok {
-			i, index[k], groups = len(groups), len(groups), append(groups, nil)
+			i = len(groups)
+			index[k] = i
+			groups = append(groups, nil)
 		}
 		groups[i] = append(groups[i], item)
 	}

@@ -53,7 +53,8 @@ func Between(old, next []string) []Change {
 	return all
 }
 
-// symbolsOfShared gives a rune to each line that both sides have. The others are changes anyway, and leaving them out makes the search quick.
+// symbolsOfShared gives a rune to each line that both sides have.
+// The others are changes anyway, and leaving them out makes the search quick.
 func symbolsOfShared(old, next []string) map[string]rune {
 	inOld := make(map[string]bool, len(old))
 	for _, line := range old {

@@ -90,7 +90,11 @@ func (t Text) MarshalJSON() ([]byte, error) {
 func Backticked(message string) Text {
 	var out Text
 	for i, piece := range strings.Split(message, "`") {
-		out = append(out, Span{Style: []Style{Plain, AsCode}[i%2], Text: piece})
+		style := Plain
+		if i%2 == 1 {
+			style = AsCode
+		}
+		out = append(out, Span{style, piece})
 	}
 	return out
 }

@@ -39,11 +39,17 @@ func Plural(n int, noun string) string {
 	}
 }
 
+// pluralEndings are tried in order. Those that stay as they are end nouns that only look plural.
+var pluralEndings = []struct{ plural, singular string }{
+	{"sses", "ss"}, {"xes", "x"}, {"aches", "ache"}, {"ches", "ch"}, {"iases", "ias"}, {"ies", "y"},
+	{"ss", "ss"}, {"us", "us"}, {"dns", "dns"}, {"s", ""},
+}
+
 // Singular is the inverse of Plural, for the usual endings.
 func Singular(noun string) string {
-	for _, ending := range [][2]string{{"sses", "ss"}, {"xes", "x"}, {"aches", "ache"}, {"ches", "ch"}, {"iases", "ias"}, {"ies", "y"}, {"ss", "ss"}, {"us", "us"}, {"dns", "dns"}, {"s", ""}} {
-		if stem, ok := strings.CutSuffix(noun, ending[0]); ok && len(noun) > 2 {
-			return stem + ending[1]
+	for _, ending := range pluralEndings {
+		if stem, ok := strings.CutSuffix(noun, ending.plural); ok && len(noun) > 2 {
+			return stem + ending.singular
 		}
 	}
 	return noun
@@ -71,7 +77,13 @@ func Pick(n int, one, many string) string {
 	return many
 }
 
-// List joins items with commas and "and", naming at most limit of them.
+// IsAre returns the verb for n things.
+func IsAre(n int) string { return Pick(n, "is", "are") }
+
+// Another returns "another host" for one thing, and "other hosts" for n of them.
+func Another(n int, noun string) string { return Pick(n, "another ", "other ") + Plural(n, noun) }
+
+// List joins items with commas and "and". It names limit of them and counts the rest, unless that would be only one.
 func List(items []string, limit int) string {
 	if len(items) > limit+1 {
 		items = append(items[:limit:limit], Number(len(items)-limit)+" more")

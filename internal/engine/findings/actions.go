@@ -26,10 +26,11 @@ func (f *finder) actions() {
 func SayActions(s *snapshot.Snapshot, mostListed int) words.Text {
 	var text words.Text
 	if len(s.Invocations) > 0 {
-		text = words.Say("Applying this plan runs {}. What an action does is in none of the counts.", words.Each(words.Code, group.Unique(s.Invocations), mostListed))
+		runs := words.Each(words.Code, group.Unique(s.Invocations), mostListed)
+		text = words.Say("Applying this plan runs {}. What an action does is in none of the counts.", runs)
 	}
 	if deferred := group.Unique(s.DeferredInvocations); len(deferred) > 0 {
-		text = text.Then("{} {} put off to a later plan.", words.Each(words.Code, deferred, mostListed), words.Pick(len(deferred), "is", "are"))
+		text = text.Then("{} {} put off to a later plan.", words.Each(words.Code, deferred, mostListed), words.IsAre(len(deferred)))
 	}
 	return text
 }

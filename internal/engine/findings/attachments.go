@@ -100,6 +100,19 @@ func (f *Finding) hits(attachments ...*attach.Attachment) {
 	}
 }
 
+// hasOneHost reports whether the object is of a sort that leaves one host to go to another: a volume, address or interface.
+func hasOneHost(a *attach.Attachment) bool { return a.Role.Order() <= catalog.AsInterface.Order() }
+
+// takesSlot reports whether the object is of a sort that needs a device name, LUN or index to itself.
+func takesSlot(a *attach.Attachment) bool {
+	return a.Role == catalog.AsVolume || a.Role == catalog.AsInterface
+}
+
+func viaAddress(a *attach.Attachment) string { return a.Via.Address }
+
+// viaLocal returns the type and name of what makes an attachment, which are the same in every module.
+func viaLocal(a *attach.Attachment) string { return a.Via.Addr.Local() }
+
 func objectNoun(a *attach.Attachment) string {
 	if a.Object.In != nil && (a.Role == catalog.Generic || a.Role == catalog.AsSubnet) {
 		return catalog.Noun(a.Object.In.Addr.Type)
@@ -116,16 +129,17 @@ func hostNoun(a *attach.Attachment) string {
 
 // untold notes the attached objects that may or may not stay where they are.
 func (f *finder) untold() {
-	for _, same := range group.By(slices.Concat(f.withFate(attach.Untold)...),
-		func(a *attach.Attachment) string { return a.Via.Addr.Local() }) {
+	for _, same := range group.By(slices.Concat(f.withFate(attach.Untold)...), viaLocal) {
 		first := same[0]
 		detail := words.Say("The links of {} are unknown until apply, and the plan does not hold enough to work them out.",
 			words.Code(blockOf(first.Via)))
 		if first.Other != nil && first.Other.Host.Link != nil {
 			detail = detail.Then("They point into {}.", words.Code(first.Other.Host.Link.Block().Address))
 		}
-		detail = detail.Then("Read the expression, or apply the {} first with {} and upload the next plan.", words.Plural(2, hostNoun(first)), words.Code("-target"))
-		title := fmt.Sprintf("This plan cannot tell whether %s %s", words.Count(len(same), objectNoun(first)), words.Pick(len(same), "moves", "move"))
+		detail = detail.Then("Read the expression, or apply the {} first with {} and upload the next plan.",
+			words.Plural(2, hostNoun(first)), words.Code("-target"))
+		n := len(same)
+		title := fmt.Sprintf("This plan cannot tell whether %s %s", words.Count(n, objectNoun(first)), words.Pick(n, "moves", "move"))
 		id := idOf("untold", group.Map(same, viaAddress)...)
 		f.note(id, severity.Warning, title, detail).Origin = f.originOf(blameLink(first.Via, first.Host.Link))
 		f.Unsettled += len(same)
@@ -136,24 +150,26 @@ func (f *finder) untold() {
 func (f *finder) unpairedAttachments() {
 	isOpen := func(e attach.End) bool { return e.Untold() && e.Link != nil && e.Link.Scope.HasSeveral() }
 	open := group.Where(f.attachments[snapshot.After], func(a *attach.Attachment) bool {
-		isExclusive := a.Role.Order() <= catalog.AsInterface.Order()
-		return isExclusive && a.Other == nil && a.Via.Action == snapshot.Create && !f.conflicting[a.Via] && (isOpen(a.Host) || isOpen(a.Object))
+		isNew := a.Other == nil && a.Via.Action == snapshot.Create
+		return hasOneHost(a) && isNew && !f.conflicting[a.Via] && (isOpen(a.Host) || isOpen(a.Object))
 	})
-	for _, same := range group.By(open, func(a *attach.Attachment) string { return a.Via.Addr.Local() }) {
+	isReported := func(a *attach.Attachment) bool { return a.Fate == attach.Moved || a.Fate == attach.Untold }
+	for _, same := range group.By(open, viaLocal) {
 		first, end := same[0], same[0].Host
 		if !isOpen(end) {
 			end = first.Object
 		}
-		if slices.ContainsFunc(f.madeLike(same)[snapshot.Before], func(a *attach.Attachment) bool { return a.Fate == attach.Moved || a.Fate == attach.Untold }) {
-			continue // That has been said.
+		if slices.ContainsFunc(f.madeLike(same)[snapshot.Before], isReported) {
+			continue
 		}
 		host := hostNoun(first)
 		if first.Host.In == nil && first.Host.Link != nil {
 			host = catalog.Noun(first.Host.Link.Block().Type)
 		}
 		title := fmt.Sprintf("This plan cannot tell which %s goes to which %s", objectNoun(first), host)
+		n, target := len(same), words.Code(end.Link.Block().Address)
 		detail := words.Say("{} of {} {} into {} at an instance that is unknown until apply, so clashes there may go unseen.",
-			words.Count(len(same), "new link"), words.Code(blockOf(first.Via)), words.Pick(len(same), "points", "point"), words.Code(end.Link.Block().Address))
+			words.Count(n, "new link"), words.Code(blockOf(first.Via)), words.Pick(n, "points", "point"), target)
 		id := idOf("unpaired", group.Map(same, viaAddress)...)
 		f.note(id, severity.Info, title, detail).Origin = f.originOf(blameLink(first.Via, end.Link))
 		f.Unsettled += len(same)

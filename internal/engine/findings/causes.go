@@ -39,6 +39,7 @@ func byCause[T any](items []T, keys func(T) []any) [][]T {
 }
 
 // sharedCause returns keys that siblings have in common when one expression repeats them.
+// The first is for their own block. The rest, if any, also join them with other blocks.
 func (f *finder) sharedCause(s snapshot.Siblings) []any {
 	first := s.Instances[0]
 	keys := []any{[2]any{first.Resource.Block, s.Step}}
@@ -56,9 +57,10 @@ func (f *finder) sharedCause(s snapshot.Siblings) []any {
 func (f *finder) neighbours(in *snapshot.Instance) []*snapshot.Instance {
 	if f.partners == nil {
 		f.partners = map[*snapshot.Instance][]*snapshot.Instance{}
-		for _, a := range slices.Concat(f.attachments[0], f.attachments[1]) {
-			if object, host := a.Object.In, a.Host.In; object != nil && host != nil && a.Role.Order() <= catalog.AsInterface.Order() {
-				f.partners[object], f.partners[host] = append(f.partners[object], host), append(f.partners[host], object)
+		for _, a := range slices.Concat(f.attachments[:]...) {
+			if object, host := a.Object.In, a.Host.In; object != nil && host != nil && hasOneHost(a) {
+				f.partners[object] = append(f.partners[object], host)
+				f.partners[host] = append(f.partners[host], object)
 			}
 		}
 	}
@@ -84,8 +86,10 @@ func (f *finder) claim(finding *Finding, instances []*snapshot.Instance) {
 			// What stays in place keeps its id, so it drags nothing along.
 			follows := other.Action == in.Action && !in.Stays() || in.Action.Replaces() && other.Changes()
 			if follows && !f.explained[other] && other.Managed() {
-				f.explained[other], f.dragged[other], queue = true, true, append(queue, other)
-				finding.knockOn, finding.Instances = append(finding.knockOn, other), append(finding.Instances, other)
+				f.explained[other], f.dragged[other] = true, true
+				finding.knockOn = append(finding.knockOn, other)
+				finding.Instances = append(finding.Instances, other)
+				queue = append(queue, other)
 			}
 		}
 	}
@@ -108,6 +112,13 @@ func (f *finder) hasModule(side snapshot.Side, address string) bool {
 	}
 	return f.modules[side][address]
 }
+
+// outside returns the instances that are of other blocks than the given one.
+func outside(block *snapshot.Block, instances []*snapshot.Instance) []*snapshot.Instance {
+	return group.Where(instances, func(in *snapshot.Instance) bool { return in.Resource.Block != block })
+}
+
+func resourceOf(in *snapshot.Instance) *snapshot.Resource { return in.Resource }
 
 // Effect is what happens to the instances of one block as a result of a finding's cause.
 type Effect struct {
@@ -155,6 +166,9 @@ func HoldsData(in *snapshot.Instance) bool {
 		return !in.Before.Get(block).IsEmpty() && in.Authored(value.Path{value.Member(block)})
 	})
 }
+
+// destroysData is losesData, but also counts the disks that are declared on an object.
+func destroysData(in *snapshot.Instance) bool { return in.Action.Destroys() && HoldsData(in) }
 
 func losesData(in *snapshot.Instance) bool {
 	return in.Action.Destroys() && holdsData(in) && in.Managed()

@@ -33,6 +33,7 @@ func (f *Finding) refuses(clash attach.Clash, all ...*attach.Attachment) {
 	f.hits(all...)
 }
 
+// between records that two instances clash.
 func (f *Finding) between(a, b *snapshot.Instance) {
 	f.Pairs = append(f.Pairs, Pair{Object: a.Address, From: a.Address, To: b.Address})
 }
@@ -49,15 +50,16 @@ func (f *finder) slotConflicts() {
 	clashes := group.Where(byPlace, isClash)
 	for _, ofBlock := range group.By(clashes, func(same []*attach.Attachment) string { return same[len(same)-1].Via.Addr.Local() }) {
 		n, first := len(ofBlock), ofBlock[0]
-		out := newConflict(fmt.Sprintf("The apply will fail: %s claimed twice", words.Count(n, "slot")+words.Pick(n, " is", " are")))
+		out := newConflict(fmt.Sprintf("The apply will fail: %s %s claimed twice", words.Count(n, "slot"), words.IsAre(n)))
 		for i, same := range ofBlock {
 			out.refuses(attach.SlotTaken, same...)
 			for _, a := range same[1:] {
 				out.between(same[0].Via, a.Via)
 			}
 			if i < mostNamed {
-				out.Explanation = out.Explanation.Then("{} {} claim {} on {}.", words.Each(words.Code, group.Map(same, claimant), mostNamed),
-					words.Pick(len(same)-1, "both", "all"), words.Strong(same[0].Slot.String()), same[0].Host.Called(snapshot.After))
+				claimants := words.Each(words.Code, group.Map(same, claimant), mostNamed)
+				slot, host := words.Strong(same[0].Slot.String()), same[0].Host.Called(snapshot.After)
+				out.Explanation = out.Explanation.Then("{} {} claim {} on {}.", claimants, bothOrAll(len(same)), slot, host)
 			}
 		}
 		out.Objects.Attachments = f.madeLike(slices.Concat(ofBlock...))
@@ -70,8 +72,16 @@ func (f *finder) slotConflicts() {
 	}
 }
 
+func bothOrAll(n int) string {
+	if n == 2 {
+		return "both"
+	}
+	return "all"
+}
+
 func slotRemedy(host string) words.Text {
-	return words.Say("Give every pair of {} and slot one attachment: build the pairs with {}, and use them in {}.", host, words.Code("setproduct"), words.Code("for_each"))
+	return words.Say("Give every pair of {} and slot one attachment: build the pairs with {}, and use them in {}.",
+		host, words.Code("setproduct"), words.Code("for_each"))
 }
 
 // isClash reports whether the plan brings different objects to one slot.
@@ -100,8 +110,8 @@ func (f *finder) zoneConflicts() {
 	})
 	for _, same := range group.By(apart, func(a *attach.Attachment) string { return a.Host.In.Addr.Local() }) {
 		n := len(same)
-		out := newConflict(fmt.Sprintf("The apply will fail: %s in another zone than %s",
-			words.Count(n, "volume")+words.Pick(n, " is", " are"), words.Pick(n, "its ", "their ")+hostNoun(same[0])))
+		out := newConflict(fmt.Sprintf("The apply will fail: %s %s in another zone than %s %s",
+			words.Count(n, "volume"), words.IsAre(n), words.Pick(n, "its", "their"), hostNoun(same[0])))
 		for i, a := range same {
 			out.between(a.Object.In, a.Host.In)
 			out.refuses(attach.OtherZone, a)

@@ -21,17 +21,15 @@ func (f *finder) crowdedSlots() {
 		slot  attach.Slot
 	}
 	claims := group.Where(f.attachments[snapshot.After], func(a *attach.Attachment) bool {
-		l := a.Host.Link
-		hasOneSlot := a.Role == catalog.AsVolume || a.Role == catalog.AsInterface
-		return hasOneSlot && a.Slot.IsKnown() && l != nil && l.Scope != nil && l.Why != nil && l.Why.Enclosed
+		return takesSlot(a) && a.Slot.IsKnown() && staysInScope(a.Host.Link)
 	})
 	byPlace := group.By(claims, func(a *attach.Attachment) place { return place{a.Role, a.Host.Link.Scope, a.Slot} })
 	crowded := group.Where(byPlace, func(same []*attach.Attachment) bool { return len(same) > len(hostsIn(same[0])) })
 	for _, ofBlock := range group.By(crowded, func(same []*attach.Attachment) string { return same[0].Via.Addr.Local() }) {
 		n, first := len(ofBlock), ofBlock[0][0]
 		host := NounOf(hostsIn(first))
-		out := newConflict(fmt.Sprintf("The apply will fail: %s claimed more often than there are %s",
-			words.Count(n, "slot")+words.Pick(n, " is", " are"), words.Plural(2, host)))
+		out := newConflict(fmt.Sprintf("The apply will fail: %s %s claimed more often than there are %s",
+			words.Count(n, "slot"), words.IsAre(n), words.Plural(2, host)))
 		for i, same := range ofBlock {
 			out.refuses(attach.SlotCrowded, same...)
 			for _, a := range same[1:] {
@@ -39,12 +37,14 @@ func (f *finder) crowdedSlots() {
 				out.Pairs[len(out.Pairs)-1].Basis = links.Resource
 			}
 			if i < mostNamed {
+				claimants := words.Each(words.Code, group.Map(same, claimant), mostNamed)
 				out.Explanation = out.Explanation.Then("{} claim {} on {}: {}.", words.Capital(words.Few(len(same), "attachment")),
-					words.Strong(same[0].Slot.String()), words.Few(len(hostsIn(same[0])), host), words.Each(words.Code, group.Map(same, claimant), mostNamed))
+					words.Strong(same[0].Slot.String()), words.Few(len(hostsIn(same[0])), host), claimants)
 			}
 			f.Unsettled += len(same)
 		}
-		out.Evidence = []words.Text{words.Say("The plan cannot tell which of them meet on one {} of {}, but some must. A {} has one {} in each slot.",
+		out.Evidence = []words.Text{words.Say(
+			"The plan cannot tell which of them meet on one {} of {}, but some must. A {} has one {} in each slot.",
 			host, words.Code(first.Host.Link.Target()), host, objectNoun(first))}
 		out.Instances = append(out.Instances, hostsIn(first)...)
 		out.Objects.Attachments = f.madeLike(slices.Concat(ofBlock...))
@@ -52,6 +52,11 @@ func (f *finder) crowdedSlots() {
 		out.blame = blameSlot(first)
 		f.add(out)
 	}
+}
+
+// staysInScope reports whether a link, which may be nil, is sure to point at one of the instances of its scope.
+func staysInScope(l *links.Link) bool {
+	return l != nil && l.Scope != nil && l.Why != nil && l.Why.Enclosed
 }
 
 // hostsIn returns the instances among which an attachment's host is.

@@ -16,43 +16,65 @@ import (
 	"github.com/keyshift/keyshift/internal/model/value"
 )
 
+// overlap is a new subnet, a, whose range meets that of another, b.
 type overlap struct {
 	a, b   *snapshot.Instance
-	ranges [2]netip.Prefix
+	ranges [2]netip.Prefix // of a and b
+}
+
+// heldRange is one range of a subnet.
+type heldRange struct {
+	netip.Prefix
+	in    *snapshot.Instance
+	isNew bool
+}
+
+func (h heldRange) meets(other heldRange) overlap {
+	return overlap{h.in, other.in, [2]netip.Prefix{h.Prefix, other.Prefix}}
+}
+
+// sortedRanges returns the ranges of new subnets and of others, which are read on the given side. Each comes before those inside it.
+func sortedRanges(fresh, others []*snapshot.Instance, side snapshot.Side) []heldRange {
+	var all []heldRange
+	for _, in := range others {
+		for _, prefix := range catalog.RangesOf(in.Values(side)) {
+			all = append(all, heldRange{Prefix: prefix, in: in})
+		}
+	}
+	for _, in := range fresh {
+		for _, prefix := range catalog.RangesOf(in.After) {
+			all = append(all, heldRange{Prefix: prefix, in: in, isNew: true})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b heldRange) int { return cmp.Or(a.Addr().Compare(b.Addr()), a.Bits()-b.Bits()) })
+	return all
+}
+
+// enclosing returns those of some nested ranges, the outermost first, that hold a later one.
+func enclosing(nested []heldRange, later heldRange) []heldRange {
+	for len(nested) > 0 && !nested[len(nested)-1].Overlaps(later.Prefix) {
+		nested = nested[:len(nested)-1]
+	}
+	return nested
 }
 
 // overlaps returns each new subnet whose range meets that of one of the others, which are read on the given side.
 func overlaps(fresh, others []*snapshot.Instance, side snapshot.Side) []overlap {
-	type held struct {
-		netip.Prefix
-		in  *snapshot.Instance
-		new bool
-	}
-	var all []held
-	for _, in := range others {
-		all = append(all, group.Map(catalog.RangesOf(in.Values(side)), func(p netip.Prefix) held { return held{p, in, false} })...)
-	}
-	for _, in := range fresh {
-		all = append(all, group.Map(catalog.RangesOf(in.After), func(p netip.Prefix) held { return held{p, in, true} })...)
-	}
-	slices.SortStableFunc(all, func(a, b held) int { return compareRanges(a.Prefix, b.Prefix) })
 	var out []overlap
-	var open [2][]held // old and new ranges that may still enclose later ones
-	for _, h := range all {
-		kind := map[bool]int{true: 1}[h.new]
-		for k := range open {
-			for len(open[k]) > 0 && !open[k][len(open[k])-1].Overlaps(h.Prefix) {
-				open[k] = open[k][:len(open[k])-1]
+	var oldAround, newAround []heldRange
+	for _, h := range sortedRanges(fresh, others, side) {
+		oldAround, newAround = enclosing(oldAround, h), enclosing(newAround, h)
+		if h.isNew {
+			if n := len(oldAround); n > 0 {
+				out = append(out, h.meets(oldAround[n-1]))
 			}
-		}
-		if rivals := open[1-kind]; len(rivals) > 0 {
-			a, b := h, rivals[len(rivals)-1]
-			if !h.new {
-				a, b = b, a
+			newAround = append(newAround, h)
+		} else {
+			if n := len(newAround); n > 0 {
+				out = append(out, newAround[n-1].meets(h))
 			}
-			out = append(out, overlap{a.in, b.in, [2]netip.Prefix{a.Prefix, b.Prefix}})
+			oldAround = append(oldAround, h)
 		}
-		open[kind] = append(open[kind], h)
 	}
 	return out
 }
@@ -95,26 +117,16 @@ func networkOf(in *snapshot.Instance, side snapshot.Side) any {
 
 // overlapsAmong returns each new subnet whose range meets that of an earlier new one.
 func overlapsAmong(fresh []*snapshot.Instance) []overlap {
-	var all []overlap // each with its first half filled in
-	for _, in := range fresh {
-		all = append(all, group.Map(catalog.RangesOf(in.After), func(p netip.Prefix) overlap { return overlap{a: in, ranges: [2]netip.Prefix{p}} })...)
-	}
-	slices.SortStableFunc(all, func(x, y overlap) int { return compareRanges(x.ranges[0], y.ranges[0]) })
 	var out []overlap
-	var widest overlap
-	for _, o := range all {
-		if !widest.ranges[0].Overlaps(o.ranges[0]) {
-			widest = o
-		} else if widest.a != o.a {
-			out = append(out, overlap{o.a, widest.a, [2]netip.Prefix{o.ranges[0], widest.ranges[0]}})
+	var widest heldRange
+	for _, h := range sortedRanges(fresh, nil, snapshot.After) {
+		if !widest.Overlaps(h.Prefix) {
+			widest = h
+		} else if widest.in != h.in {
+			out = append(out, h.meets(widest))
 		}
 	}
 	return out
-}
-
-// compareRanges puts a range before those inside it.
-func compareRanges(a, b netip.Prefix) int {
-	return cmp.Or(a.Addr().Compare(b.Addr()), a.Bits()-b.Bits())
 }
 
 // newNetworkOf is networkOf for after the plan, when the network may be new too. If the

@@ -15,11 +15,11 @@ import (
 
 // objectsOf returns the instances among which an attachment's object is sure to be, or nil.
 func objectsOf(a *attach.Attachment) []*snapshot.Instance {
-	switch l := a.Object.Link; {
+	switch {
 	case a.Object.In != nil && a.Object.Firm():
 		return []*snapshot.Instance{a.Object.In}
-	case l != nil && l.Scope != nil && l.Why != nil && l.Why.Enclosed:
-		return presentIn(l.Scope)
+	case staysInScope(a.Object.Link):
+		return presentIn(a.Object.Link.Scope)
 	default:
 		return nil
 	}
@@ -28,7 +28,11 @@ func objectsOf(a *attach.Attachment) []*snapshot.Instance {
 // sharedObjects reports volumes and interfaces that are attached more often than there are such objects.
 func (f *finder) sharedObjects() {
 	claims := group.Where(f.attachments[snapshot.After], func(a *attach.Attachment) bool {
-		return a.Object.Link != nil && (a.Role == catalog.AsVolume || a.Role == catalog.AsInterface) && (a.Via != a.Host.In || a.Object.Link.Authored())
+		if a.Object.Link == nil || !takesSlot(a) {
+			return false
+		}
+		isOnlyReported := a.Via == a.Host.In && !a.Object.Link.Authored()
+		return !isOnlyReported
 	})
 	byObjects := group.By(claims, func(a *attach.Attachment) [2]any { return [2]any{a.Object.In, a.Object.Link.Scope} })
 	crowded := group.Where(byObjects, func(same []*attach.Attachment) bool {
@@ -48,7 +52,7 @@ func (f *finder) sharedObjects() {
 func (f *finder) describeShared(all [][]*attach.Attachment) *Finding {
 	first := all[0][0]
 	n, noun := len(all), objectNoun(first)
-	out := newConflict(fmt.Sprintf("The apply will fail: %s attached more than once", words.Count(n, noun)+words.Pick(n, " is", " are")))
+	out := newConflict(fmt.Sprintf("The apply will fail: %s %s attached more than once", words.Count(n, noun), words.IsAre(n)))
 	if first.Object.In == nil {
 		out.Title = "The apply will fail: there are more attachments than " + words.Plural(2, noun)
 	}
@@ -62,16 +66,19 @@ func (f *finder) describeShared(all [][]*attach.Attachment) *Finding {
 		}
 		if i < mostNamed {
 			claimants := group.Map(same, func(a *attach.Attachment) string { return identity.Short(a.Via) })
-			out.Explanation = out.Explanation.Then("{} {} claim {}.", words.Each(words.Code, claimants, mostNamed), words.Pick(len(same)-1, "both", "all"),
-				words.Each(words.Strong, group.Map(objectsOf(same[0]), identity.Short), mostNamed))
+			objects := group.Map(objectsOf(same[0]), identity.Short)
+			out.Explanation = out.Explanation.Then("{} {} claim {}.",
+				words.Each(words.Code, claimants, mostNamed), bothOrAll(len(same)), words.Each(words.Strong, objects, mostNamed))
 		}
 	}
 	out.Objects.Attachments = f.madeLike(slices.Concat(all...))
-	out.Evidence = []words.Text{words.Say("Such {} have one host at a time, so the second attachment is refused, part-way through the apply.", words.Plural(2, noun))}
+	out.Evidence = []words.Text{words.Say(
+		"Such {} have one host at a time, so the second attachment is refused, part-way through the apply.", words.Plural(2, noun))}
 	if first.Object.In == nil {
 		out.Evidence = append(out.Evidence, words.Say("The plan cannot tell which attachments meet on one {}, but some must.", noun))
 	}
-	out.Remedy = words.Say("Give each attachment its own {}: repeat both by one {}, and pick by {}.", noun, words.Code("for_each"), words.Code("each.key"))
+	out.Remedy = words.Say("Give each attachment its own {}: repeat both by one {}, and pick by {}.",
+		noun, words.Code("for_each"), words.Code("each.key"))
 	out.blame = blameLink(first.Via, first.Object.Link)
 	return out
 }

@@ -15,7 +15,7 @@ import (
 // dataLoss notes everything destroyed that holds data, whether or not that is intended.
 func (f *finder) dataLoss() {
 	lost := group.Where(f.snap.Instances, losesData)
-	names := group.Map(lost, func(in *snapshot.Instance) string { return identity.Called(in, snapshot.Before) })
+	names := group.Map(lost, calledToday)
 	noun := NounOf(lost)
 	facts := group.Map(lost, fateOf)
 	f.DataLost = lost
@@ -24,8 +24,10 @@ func (f *finder) dataLoss() {
 			f.DataLost = append(f.DataLost, a.Via)
 			facts = append(facts, fateOf(a.Via)+"\n"+a.Slot.String())
 			names = append(names, strings.TrimSpace("the disk "+a.DiskName())+" of "+identity.Called(a.Via, snapshot.Before))
-			if noun != "volume" {
-				noun = words.Pick(len(lost)+1, "volume", "object")
+			if len(lost) == 0 {
+				noun = "volume"
+			} else if noun != "volume" {
+				noun = "object"
 			}
 		}
 	}

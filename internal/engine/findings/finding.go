@@ -9,10 +9,8 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/base/words"
 	"github.com/keyshift/keyshift/internal/engine/attach"
-	"github.com/keyshift/keyshift/internal/engine/eval"
 	"github.com/keyshift/keyshift/internal/engine/identity"
 	"github.com/keyshift/keyshift/internal/engine/links"
 	"github.com/keyshift/keyshift/internal/engine/shift"
@@ -131,7 +129,7 @@ func (f *Finding) Clause() string {
 	return words.Lower(f.Title)
 }
 
-// Objects is what a finding is about, in one of five forms. Pictures are drawn from it.
+// Objects is what a finding is about: attachments, one of three kinds of shift, or rows. Pictures are drawn from it.
 type Objects struct {
 	Attachments attach.Set
 	Shift       *shift.Shift
@@ -203,119 +201,23 @@ func (r Result) Worst() severity.Level {
 	return worst
 }
 
-type finder struct {
-	snap        *snapshot.Snapshot
-	links       *links.Set
-	sources     *eval.Result // nil without sources
-	attachments attach.Set
-	byMaker     map[maker]*attach.Set                       // memo of madeLike
-	partners    map[*snapshot.Instance][]*snapshot.Instance // memo of neighbours
-	siblings    []snapshot.Siblings                         // of the blocks in which anything changes
-	siblingSets []siblingSet                                // the same, with their features
-	explained   map[*snapshot.Instance]bool                 // what happens to these has a finding
-	dragged     map[*snapshot.Instance]bool                 // explained only as a knock-on change, so they may have a fault of their own
-	conflicting map[*snapshot.Instance]bool                 // a conflict is about these
-	shrunk      map[*snapshot.Instance]bool                 // a finding says that these would shrink
-	byBlock     map[*snapshot.Block][]*attach.Attachment    // memo of madeBy
-	repeated    map[any][]snapshot.Siblings                 // memo of alongside
-	volumes     map[*snapshot.Block]*attach.Set             // memo of volumesOn
-	modules     [2]map[string]bool                          // memo of hasModule
-	Result
-}
-
-// Find examines a plan, and returns its findings with the most harmful first. A state has none.
-// It sets the Clash of each attachment that a conflict is about.
-func Find(s *snapshot.Snapshot, l *links.Set, a attach.Set, rekeyed identity.Twins, sources *eval.Result) Result {
-	f := &finder{snap: s, links: l, sources: sources, attachments: a}
-	f.explained, f.dragged = map[*snapshot.Instance]bool{}, map[*snapshot.Instance]bool{}
-	f.conflicting, f.shrunk = map[*snapshot.Instance]bool{}, map[*snapshot.Instance]bool{}
-	f.sourceNotes()
-	switch s.Kind {
-	case snapshot.State:
-		return f.Result
-	case snapshot.History:
-		f.history()
-		return f.Result
-	}
-	for _, b := range s.Blocks {
-		if slices.ContainsFunc(b.Instances(),
-			func(in *snapshot.Instance) bool { return in.Exists(snapshot.Before) && in.Action != snapshot.NoOp }) {
-			f.siblings = append(f.siblings, b.Siblings()...)
-		}
-	}
-	f.siblingSets = group.Map(f.siblings, f.siblingSetOf)
-	defer f.readFeaturesAhead()()
-	// The order matters: each step leaves alone what an earlier one has explained.
-	f.incomplete()
-	f.slotConflicts()
-	f.crowdedSlots()
-	f.sharedObjects()
-	f.zoneConflicts()
-	f.rangeConflicts()
-	f.rewired()
-	f.reslotted()
-	shifts := f.findShifts()
-	rekeyed, carried := apartFrom(shifts, rekeyed)
-	f.rekeyed(rekeyed)
-	f.shifts(shifts, carried)
-	f.chunks()
-	f.placements()
-	f.inlineShifts()
-	f.keysReplaced()
-	f.scaleDown()
-	f.dataLoss()
-	f.shrinking()
-	f.untold()
-	f.unpairedAttachments()
-	f.unrecognized()
-	f.actions()
-	f.sort()
-	return f.Result
-}
-
 // WorstFirst puts an incomplete plan first, and then the most harmful.
 func WorstFirst(x, y *Finding) int {
-	return cmp.Or(cmp.Compare(y.harm/unseen, x.harm/unseen), cmp.Compare(y.Severity.Rank(), x.Severity.Rank()), cmp.Compare(y.harm, x.harm))
+	if x.harm == unseen || y.harm == unseen {
+		if order := cmp.Compare(y.harm, x.harm); order != 0 {
+			return order
+		}
+	}
+	return cmp.Or(cmp.Compare(y.Severity.Rank(), x.Severity.Rank()), cmp.Compare(y.harm, x.harm))
 }
 
 // EndangersData reports whether data is at stake, which is the worst that a complete plan can do.
 func (f *Finding) EndangersData() bool { return f.Severity == severity.Danger && f.harm == data }
 
-func (f *finder) sort() {
-	slices.SortStableFunc(f.Findings, WorstFirst)
-	slices.SortStableFunc(f.Notes, func(x, y Note) int { return cmp.Compare(y.Severity.Rank(), x.Severity.Rank()) })
-}
-
-func (f *finder) add(finding *Finding) {
-	finding.KnockOn = effectsOf(group.Where(group.Unique(finding.knockOn), (*snapshot.Instance).Changes))
-	finding.Origin = f.originOf(finding.blame)
-	switch {
-	case finding.Kind == Conflict:
-		for _, in := range finding.Instances {
-			f.conflicting[in] = true
-		}
-	case finding.Kind.IsPositional():
-		f.tellShrinking(finding)
-		finding.Evidence = append(finding.Evidence, sayTextOrder(finding)...)
-	}
-	finding.Handle = f.handle(finding.id())
-	f.Findings = append(f.Findings, finding)
-}
-
-func (f *finder) note(id string, level severity.Level, title string, detail words.Text) *Note {
-	f.Notes = append(f.Notes, Note{Handle: Handle{ID: id}, Severity: level, Title: title, Detail: detail})
-	return &f.Notes[len(f.Notes)-1]
-}
-
-func addressOf(in *snapshot.Instance) string { return in.Address }
-
-func viaAddress(a *attach.Attachment) string { return a.Via.Address }
-
-func blockOf(in *snapshot.Instance) string { return in.Resource.Block.Address }
-
 // Checked says what a plan with no findings was checked for.
-const Checked = "Keyshift checked for objects that change host, slot, subnet or zone, names and addresses that pass to a sibling, objects destroyed and created again " +
-	"under another address, keys that push others out, counts that shrink, and slots, zones or ranges that clash."
+const Checked = "Keyshift checked for objects that change host, slot, subnet or zone, names and addresses that pass to a sibling, " +
+	"objects destroyed and created again under another address, keys that push others out, counts that shrink, " +
+	"and slots, zones or ranges that clash."
 
 // IsIncomplete reports whether the plan is known to leave something out.
 func (r Result) IsIncomplete() bool { return len(r.Findings) > 0 && r.Findings[0].Kind == Incomplete }

@@ -74,7 +74,7 @@ func (f *Finding) id() string {
 // fateOf spells an existing object, and whether it survives. Its own id tells it from the one
 // at the same address in another workspace, and from its successor.
 func fateOf(in *snapshot.Instance) string {
-	// Many ids are only names, which another account or region may have too. Those two say where the object is.
+	// Many ids are only names, which another account or region may have too. An ARN or a self link says where the object is.
 	own := in.Before.Get("arn").Text() + in.Before.Get("self_link").Text() + in.Before.Get("id").Text()
 	if own == "" {
 		own = identity.ChosenName(in, snapshot.Before)

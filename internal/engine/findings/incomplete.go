@@ -18,9 +18,8 @@ func (f *finder) incomplete() {
 	switch {
 	case s.Errored:
 		out.Severity, out.Title = severity.Danger, "Planning failed, so this plan shows only a part"
-		out.Explanation = words.Say(
-			"{} stopped on an error. The resources that failed, and all that depend on them, are missing here, and the plan cannot be applied.",
-			s.Tool())
+		out.Explanation = words.Say("{} stopped on an error. "+
+			"The resources that failed, and all that depend on them, are missing here, and the plan cannot be applied.", s.Tool())
 		out.Remedy = words.Say("Fix the error that {} printed, plan again, and upload the new plan.", words.Code(f.command("plan")))
 	case len(s.Deferred) > 0:
 		out.facts = group.Map(s.Deferred, addressOf)
@@ -61,7 +60,7 @@ func (f *finder) failedChecks(failure *Finding) {
 		return c.Status == tfjson.CheckStatusFail || c.Status == tfjson.CheckStatusError
 	})
 	var all words.Text
-	for _, c := range failed[:min(len(failed), mostListed)] {
+	for _, c := range group.First(failed, mostListed) {
 		line := words.Say("A check on {} failed.", words.Code(c.Address))
 		if problems := strings.TrimSpace(strings.Join(c.Problems, " ")); problems != "" {
 			line = line.Then("{}", problems)
@@ -82,8 +81,9 @@ func (f *finder) unrecognized() {
 	odd := group.Where(f.snap.Instances, func(in *snapshot.Instance) bool { return in.Action == snapshot.Unrecognized })
 	if len(odd) > 0 {
 		title := words.Count(len(odd), "instance") + words.Pick(len(odd), " has", " have") + " an action that Keyshift does not know"
-		f.note(idOf("unrecognized", group.Map(odd, addressOf)...), severity.Warning, title,
-			words.Say("What happens to {} is not in the counts, and was not checked.", words.Each(words.Code, group.Distinct(odd, addressOf), 3)))
+		addresses := words.Each(words.Code, group.Distinct(odd, addressOf), mostNamed)
+		detail := words.Say("What happens to {} is not in the counts, and was not checked.", addresses)
+		f.note(idOf("unrecognized", group.Map(odd, addressOf)...), severity.Warning, title, detail)
 	}
 }
 

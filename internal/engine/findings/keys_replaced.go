@@ -18,22 +18,16 @@ import (
 type exchange struct {
 	snapshot.Siblings
 	old, new []*snapshot.Instance
-	next     map[*snapshot.Instance]*snapshot.Instance
+	next     map[*snapshot.Instance]*snapshot.Instance // the counterpart of each old one that has any
 }
 
 // keysReplaced reports new keys that push old ones out, where the objects really differ.
 func (f *finder) keysReplaced() {
 	var found []exchange
 	for _, s := range f.siblings {
-		with := func(a snapshot.Action) []*snapshot.Instance {
-			return group.Where(s.Instances, func(in *snapshot.Instance) bool {
-				// A module instance that stays, and only gains or loses this resource, is no key that comes or goes.
-				other := map[bool]snapshot.Side{true: snapshot.After, false: snapshot.Before}[a == snapshot.Delete]
-				return in.Action == a && s.Key(in).IsName() && !f.explained[in] &&
-					(s.Step < 0 || !f.hasModule(other, in.Addr.Module[:s.Step+1].String()))
-			})
-		}
-		x := exchange{Siblings: s, old: with(snapshot.Delete), new: with(snapshot.Create)}
+		x := exchange{Siblings: s}
+		x.old = f.keysWith(s, snapshot.Delete, snapshot.After)
+		x.new = f.keysWith(s, snapshot.Create, snapshot.Before)
 		if len(x.old) == 0 || len(x.new) == 0 {
 			continue
 		}
@@ -48,6 +42,17 @@ func (f *finder) keysReplaced() {
 	}) {
 		f.add(f.describeExchange(same))
 	}
+}
+
+// keysWith returns the unexplained siblings that have an action, and whose name key is missing on one side.
+func (f *finder) keysWith(s snapshot.Siblings, action snapshot.Action, missing snapshot.Side) []*snapshot.Instance {
+	return group.Where(s.Instances, func(in *snapshot.Instance) bool {
+		if in.Action != action || !s.Key(in).IsName() || f.explained[in] {
+			return false
+		}
+		// A module instance that stays, and only gains or loses this resource, is no key that comes or goes.
+		return s.Step < 0 || !f.hasModule(missing, in.Addr.Module[:s.Step+1].String())
+	})
 }
 
 func (f *finder) describeExchange(all []exchange) *Finding {
@@ -87,12 +92,11 @@ func (f *finder) describeExchange(all []exchange) *Finding {
 		return words.Each(words.Strong, group.Map(instances, func(in *snapshot.Instance) string { return lead.Key(in).Text() }), mostNamed)
 	}
 	n, noun := len(group.Unique(gone)), NounOf(lead.old)
-	out.Title = fmt.Sprintf("%s the place of %s, which %s destroyed",
-		words.Count(len(lead.new), "new key")+words.Pick(len(lead.new), " takes", " take"),
-		words.Count(n, noun), words.Pick(n, "is", "are"))
+	newKeys := words.Count(len(lead.new), "new key") + words.Pick(len(lead.new), " takes", " take")
+	out.Title = fmt.Sprintf("%s the place of %s, which %s destroyed", newKeys, words.Count(n, noun), words.IsAre(n))
 	out.Explanation = words.Say("{} keeps only what is declared. {} now has {} instead of {}, so the new {} the old instead of joining {}.",
-		f.snap.Tool(), words.Code(lead.Address()), keys(lead.new), keys(lead.old), words.Pick(len(lead.new), "one replaces",
-			"ones replace"), words.Pick(len(lead.old), "it", "them"))
+		f.snap.Tool(), words.Code(lead.Address()), keys(lead.new), keys(lead.old),
+		words.Pick(len(lead.new), "one replaces", "ones replace"), words.Pick(len(lead.old), "it", "them"))
 	out.Evidence = []words.Text{lead.difference()}
 	if clashes := Overlaps(lead.new, lead.old); len(clashes) > 0 {
 		out.Evidence = append(out.Evidence, words.Say("To keep both, the new ones need other ranges: {}", clashes[0]))

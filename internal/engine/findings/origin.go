@@ -160,7 +160,8 @@ func originAt(at hcl.Range, cause words.Text, others ...code.Definition) Origin 
 
 // restsOn returns what a definition reads, the nearest first. Defaults are left out, since they may not apply.
 func restsOn(d code.Definition) []code.Definition {
-	return group.Where(code.Seen{}.Trace(d)[1:], func(read code.Definition) bool { return read.Block == nil || read.Block.Type != "variable" })
+	isNoDefault := func(read code.Definition) bool { return read.Block == nil || read.Block.Type != "variable" }
+	return group.Where(code.Seen{}.Trace(d)[1:], isNoDefault)
 }
 
 // culprit returns the nearest expression that uses the position in question, which may lie in a local or a module call.
@@ -204,7 +205,8 @@ func (f *finder) originInArgument(b blame, setter code.Definition) Origin {
 		context = append(context, repetition)
 	}
 	context = slices.Concat(context, []code.Definition{setter}, restsOn(culprit))
-	if use.expr != nil && culprit.SrcRange.End.Line > culprit.SrcRange.Start.Line { // Of a long expression, just the part that matters is marked.
+	// Of a long expression, just the part that matters is marked.
+	if use.expr != nil && culprit.SrcRange.End.Line > culprit.SrcRange.Start.Line {
 		return originAt(use.expr.Range(), f.sayArgument(b, culprit, use), append([]code.Definition{culprit}, context...)...)
 	}
 	return originAt(culprit.SrcRange, f.sayArgument(b, culprit, use), context...)

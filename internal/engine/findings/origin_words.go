@@ -3,7 +3,6 @@ package findings
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/keyshift/keyshift/internal/base/group"
@@ -14,95 +13,6 @@ import (
 	"github.com/keyshift/keyshift/internal/model/config"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
 )
-
-// useOfPosition is what an expression does with a position, the most telling last.
-type useOfPosition uint8
-
-const (
-	computes useOfPosition = iota + 1 // anything else that has count.index in it
-	numbers                           // for i, x in list
-	searches                          // index(list, x)
-	reads                             // list[count.index]
-	cycles                            // element(list, count.index)
-	divides                           // count.index / n
-	wraps                             // count.index % n
-)
-
-// positionUse is the part of a definition that makes its value depend on a position.
-type positionUse struct {
-	kind      useOfPosition
-	expr      hclsyntax.Expression // nil if there is none
-	operand   hclsyntax.Expression // the list or the divisor
-	isCounted bool                 // the position is count.index
-}
-
-// isArithmetic reports whether the position is turned into another number, as opposed to picking a row of a table.
-func (u positionUse) isArithmetic() bool {
-	if u.kind != numbers {
-		return u.kind > computes && u.kind != reads
-	}
-	found := false
-	_ = hclsyntax.VisitAll(u.expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		switch e := node.(type) {
-		case *hclsyntax.BinaryOpExpr:
-			found = found || e.Op == hclsyntax.OpModulo || e.Op == hclsyntax.OpDivide
-		case *hclsyntax.FunctionCallExpr:
-			found = found || e.Name == "element"
-		}
-		return nil
-	})
-	return found
-}
-
-func usesIndex(e hclsyntax.Expression) bool {
-	return slices.ContainsFunc(code.ReferencesOf(e).References, func(r config.Reference) bool { return r.Kind == config.CountIndex })
-}
-
-// findPositionUse returns the most telling use. Of equal ones it is the innermost, which is nearest to the position itself.
-func findPositionUse(d code.Definition) positionUse {
-	const mostExamined = 1000
-	var best positionUse
-	if usesIndex(d.Expr) {
-		best = positionUse{computes, d.Expr, nil, true}
-	}
-	examined := 0
-	_ = hclsyntax.VisitAll(d.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		if examined++; examined > mostExamined {
-			return nil
-		}
-		if use := useAt(node); use.kind > 0 && use.kind >= best.kind {
-			best = use
-		}
-		return nil
-	})
-	return best
-}
-
-func useAt(node hclsyntax.Node) positionUse {
-	switch e := node.(type) {
-	case *hclsyntax.BinaryOpExpr:
-		kind := map[*hclsyntax.Operation]useOfPosition{hclsyntax.OpModulo: wraps, hclsyntax.OpDivide: divides}[e.Op]
-		if kind > 0 && usesIndex(e.LHS) {
-			return positionUse{kind, e, e.RHS, true}
-		}
-	case *hclsyntax.IndexExpr:
-		if usesIndex(e.Key) {
-			return positionUse{reads, e, e.Collection, true}
-		}
-	case *hclsyntax.FunctionCallExpr:
-		if e.Name == "element" && len(e.Args) == 2 && usesIndex(e.Args[1]) {
-			return positionUse{cycles, e, e.Args[0], true}
-		}
-		if e.Name == "index" && len(e.Args) == 2 {
-			return positionUse{searches, e, e.Args[0], false}
-		}
-	case *hclsyntax.ForExpr:
-		if slices.Contains([]string{"i", "j", "n", "idx", "index", "pos", "position"}, e.KeyVar) { // Over a map, the first symbol is a name.
-			return positionUse{numbers, e, e.CollExpr, false}
-		}
-	}
-	return positionUse{}
-}
 
 // sayArgument says in the user's own terms how an argument leads to a finding.
 func (f *finder) sayArgument(b blame, d code.Definition, use positionUse) words.Text {
@@ -115,9 +25,11 @@ func (f *finder) sayArgument(b blame, d code.Definition, use positionUse) words.
 	case isPick && use.kind == cycles && b.picks.among != nil && readsResource(d, use.operand, b.picks.among):
 		return f.sayWrap(b, whole)
 	case isPick && use.kind == wraps:
-		return words.Say("{} wraps at {}{}.", whole, f.quote(use.operand), sayRuleChange(b, func(r links.Rule) int { return r.Modulus }))
+		change := sayRuleChange(b, func(r links.Rule) int { return r.Modulus })
+		return words.Say("{} wraps at {}{}.", whole, f.quote(use.operand), change)
 	case isPick && use.kind == divides:
-		return words.Say("{} divides the position by {}{}.", whole, f.quote(use.operand), sayRuleChange(b, func(r links.Rule) int { return r.Divisor }))
+		change := sayRuleChange(b, func(r links.Rule) int { return r.Divisor })
+		return words.Say("{} divides the position by {}{}.", whole, f.quote(use.operand), change)
 	case isPick && (use.kind == reads || use.kind == cycles):
 		text = words.Say("{} takes the {} from {} by position", whole, b.picks.noun, f.quote(use.operand))
 	case use.kind == reads || use.kind == cycles:
@@ -180,9 +92,6 @@ func readsResource(d code.Definition, part hclsyntax.Expression, r *snapshot.Res
 
 // sayRuleChange gives the two values of the number in a rule, if the links show both.
 func sayRuleChange(b blame, number func(links.Rule) int) words.Text {
-	if b.picks == nil {
-		return nil
-	}
 	before, after := b.picks.rules[snapshot.Before], b.picks.rules[snapshot.After]
 	if before.Form != after.Form || number(before) == 0 || number(before) == number(after) {
 		return nil

@@ -68,10 +68,7 @@ func (p *placement) signature() string {
 
 // placementOf returns nil unless the feature says where the siblings are or point, and one of them leaves a place for no reason of its own.
 func (f *finder) placementOf(s snapshot.Siblings, feature *identity.Feature) *placement {
-	sample := cmp.Or(feature.Texts[snapshot.Before]...)
-	isOutsider := catalog.IsDistinctiveID(sample) && strings.Contains(feature.Path.Last(), "_id") || strings.HasPrefix(sample, "arn:")
-	isImage := feature.Rank == identity.Setting && !catalog.IsPlace(feature.Path.Last())
-	if !feature.Passes || !feature.IsLink && !catalog.IsPlace(feature.Path.Last()) && (!isOutsider || isImage) {
+	if !feature.Passes || !saysWhere(feature) {
 		return nil
 	}
 	p := &placement{Spread: shift.SpreadOf(s, feature)}
@@ -99,6 +96,16 @@ func (f *finder) placementOf(s snapshot.Siblings, feature *identity.Feature) *pl
 		return nil
 	}
 	return p
+}
+
+// saysWhere reports whether a feature is a link, a zone or the like, or the id of something outside the plan.
+func saysWhere(feature *identity.Feature) bool {
+	name, sample := feature.Path.Last(), cmp.Or(feature.Texts[snapshot.Before]...)
+	if feature.IsLink || catalog.IsPlace(name) {
+		return true
+	}
+	isID := catalog.IsDistinctiveID(sample) && strings.Contains(name, "_id") || strings.HasPrefix(sample, "arn:")
+	return isID && feature.Rank != identity.Setting // That of an image is a setting.
 }
 
 // placeOf records where the i-th sibling is on one side. It returns nil if that is nowhere.
@@ -149,7 +156,7 @@ func (f *finder) isByPosition(p *placement) bool {
 	isCounted := p.Key(p.Instances[0]).IsIndex()
 	switch {
 	case !p.KeepsOrder() && !isCounted: // Named siblings go round in the order of their list, which the plan does not show.
-		inputs := group.Distinct(group.Where(e.References, func(r config.Reference) bool { return r.Input() != "" }), config.Reference.Input)
+		inputs := group.Where(group.Distinct(e.References, config.Reference.Input), func(input string) bool { return input != "" })
 		return !has(config.EachValue) && p.Shares() && (p.Fits || f.readsRepeatedList(p.Siblings, e) && len(inputs) > 1)
 	case !p.Fits || readsTable && p.Shares() && !p.IsResized():
 		return false

@@ -40,10 +40,13 @@ func (p *placement) rebuilt() []*snapshot.Instance {
 
 func (f *finder) describePlacement(all []*placement) *Finding {
 	lead := slices.MaxFunc(all, func(a, b *placement) int {
-		return cmp.Or(cmp.Compare(min(len(a.rebuilt()), 1), min(len(b.rebuilt()), 1)),
+		rebuildsAny := func(p *placement) int { return min(len(p.rebuilt()), 1) }
+		return cmp.Or(cmp.Compare(rebuildsAny(a), rebuildsAny(b)),
 			cmp.Compare(prominence(a.Instances[0]), prominence(b.Instances[0])), cmp.Compare(a.Rank, b.Rank))
 	})
-	out := &Finding{Kind: Rewired, Severity: severity.Warning, harm: downtime, Role: catalog.Generic, Objects: Objects{Attachments: lead.all}}
+	block := lead.Instances[0].Resource.Block
+	out := &Finding{Kind: Rewired, Severity: severity.Warning, harm: downtime, Role: catalog.Generic}
+	out.Objects.Attachments = lead.all
 	out.Refactor, out.blame = []string{lead.Address()}, lead.blame()
 	var moves []*attach.Attachment
 	var hit []*snapshot.Instance
@@ -52,21 +55,21 @@ func (f *finder) describePlacement(all []*placement) *Finding {
 			out.Picks = append(out.Picks, Pick{a.Via, p.Path})
 			hit = append(hit, a.Via)
 		}
-		if p.Instances[0].Resource.Block == lead.Instances[0].Resource.Block && p.Path.Equal(lead.Path) {
+		if p.Instances[0].Resource.Block == block && p.Path.Equal(lead.Path) {
 			moves = append(moves, p.bystanders...)
 		}
 	}
-	moves = group.Map(group.By(moves, func(a *attach.Attachment) *snapshot.Instance { return a.Via }), func(same []*attach.Attachment) *attach.Attachment { return same[0] })
+	byInstance := group.By(moves, func(a *attach.Attachment) *snapshot.Instance { return a.Via })
+	moves = group.Map(byInstance, func(same []*attach.Attachment) *attach.Attachment { return same[0] })
 	out.Pairs = group.Map(moves, movedPair)
 	f.claim(out, group.Unique(hit))
-	out.knockOn = group.Where(out.Instances, func(in *snapshot.Instance) bool { return in.Resource.Block != lead.Instances[0].Resource.Block })
+	out.knockOn = outside(block, out.Instances)
 
 	n := len(moves)
 	out.Title = lead.sayMoves(n)
-	out.Threat = "rebuild " + words.Count(n, objectNoun(moves[0])) + " in " + words.Pick(n, "another "+lead.noun(), "other "+words.Plural(n, lead.noun()))
-	lost := group.Where(out.Instances, func(in *snapshot.Instance) bool { return in.Action.Destroys() && HoldsData(in) })
+	out.Threat = "rebuild " + words.Count(n, objectNoun(moves[0])) + " in " + words.Another(n, lead.noun())
 	switch {
-	case len(lost) > 0:
+	case slices.ContainsFunc(out.Instances, destroysData):
 		out.Severity, out.harm = severity.Danger, data
 		out.Title += ", which destroys " + words.Pick(n, "its", "their") + " data"
 		out.Threat += ", and destroy " + words.Pick(n, "its", "their") + " data"
@@ -93,7 +96,7 @@ func (p *placement) sayMoves(n int) string {
 	if place := p.bystanders[0].Host.In; place != nil && !catalog.IsPlace(p.Path.Last()) && len(p.rebuilt()) == 0 {
 		verb = words.Pick(n, "comes to point at", "come to point at")
 	}
-	return fmt.Sprintf("%s %s %s", words.Count(n, objectNoun(p.bystanders[0])), verb, words.Pick(n, "another "+p.noun(), "other "+words.Plural(n, p.noun())))
+	return fmt.Sprintf("%s %s %s", words.Count(n, objectNoun(p.bystanders[0])), verb, words.Another(n, p.noun()))
 }
 
 func (p *placement) sayCause() words.Text {
@@ -103,7 +106,8 @@ func (p *placement) sayCause() words.Text {
 	case p.Unknown > 0 && before == after || p.Unknown > 1 && p.Shares():
 		return words.Say("{}, and the list to pick from changes.", picks)
 	case before != after:
-		return words.Say("{}, from {} today and from {} after this plan.", picks, words.Strong(words.Small(before)), words.Strong(words.Small(after)))
+		return words.Say("{}, from {} today and from {} after this plan.",
+			picks, words.Strong(words.Small(before)), words.Strong(words.Small(after)))
 	case p.IsResized():
 		return words.Say("{}, and the positions change as instances come or go.", picks)
 	default:

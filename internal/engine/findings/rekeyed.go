@@ -49,7 +49,8 @@ func (f *finder) rekeyed(found identity.Twins) {
 	f.claimRekeyed(out, olds, news)
 
 	out.Title = rekeyedTitle(olds, news, len(pairs) > 0)
-	out.Threat = "destroy " + words.Count(len(olds), NounOf(olds)) + ", and build " + words.Pick(len(olds), "it again under another key", "them again under other keys")
+	again := words.Pick(len(olds), "it again under another key", "them again under other keys")
+	out.Threat = "destroy " + words.Count(len(olds), NounOf(olds)) + ", and build " + again
 	if len(pairs) > 0 {
 		out.Explanation = howRekeyed(pairs)
 	}
@@ -58,8 +59,9 @@ func (f *finder) rekeyed(found identity.Twins) {
 		out.harm = data
 		out.Explanation = out.Explanation.Then("The data in {} is lost.", words.Strong(words.Count(len(lost), NounOf(lost))))
 	}
-	if n := len(group.Where(olds, isIPAddress)); n > 0 {
-		out.Explanation = out.Explanation.Then("{} {} given up: {}.", words.Strong(words.Count(n, "IP address")), words.Pick(n, "is", "are"), sayNames(group.Where(olds, isIPAddress)))
+	if ips := group.Where(olds, isIPAddress); len(ips) > 0 {
+		counted := words.Strong(words.Count(len(ips), "IP address"))
+		out.Explanation = out.Explanation.Then("{} {} given up: {}.", counted, words.IsAre(len(ips)), sayNames(ips))
 	}
 	f.tellUnpaired(out, olds)
 	out.MovedHCL = advice.HCL()
@@ -100,16 +102,21 @@ func (f *finder) tellUnpaired(out *Finding, olds []*snapshot.Instance) {
 		out.Unpaired = append(out.Unpaired, in.Address)
 	}
 	if n := len(beside); n > 0 {
-		out.Explanation = out.Explanation.Then("{} really {}: nothing new matches {}.", sayNames(beside), words.Pick(n, "goes", "go"), words.Pick(n, "it", "them"))
+		out.Explanation = out.Explanation.Then("{} really {}: nothing new matches {}.",
+			sayNames(beside), words.Pick(n, "goes", "go"), words.Pick(n, "it", "them"))
 	}
 	if n := len(elsewhere); n > 0 {
-		out.Evidence = append(out.Evidence, words.Say("{} {} {} destroyed too, and no block is offered, since nothing new matches {}.", words.Strong("Not paired:"),
-			words.Each(words.Code, group.Map(elsewhere, addressOf), mostNamed+2), words.Pick(n, "is", "are"), words.Pick(n, "it", "them")))
+		addresses := words.Each(words.Code, group.Map(elsewhere, addressOf), mostNamed+2)
+		out.Evidence = append(out.Evidence, words.Say("{} {} {} destroyed too, and no block is offered, since nothing new matches {}.",
+			words.Strong("Not paired:"), addresses, words.IsAre(n), words.Pick(n, "it", "them")))
 	}
 }
 
+// calledToday returns what to call an existing object.
+func calledToday(in *snapshot.Instance) string { return identity.Called(in, snapshot.Before) }
+
 func sayNames(objects []*snapshot.Instance) words.Text {
-	return words.Each(words.Strong, group.Map(objects, func(in *snapshot.Instance) string { return identity.Called(in, snapshot.Before) }), mostNamed)
+	return words.Each(words.Strong, group.Map(objects, calledToday), mostNamed)
 }
 
 // withCarried adds the objects that go along with their module, and takes them out of the ties.

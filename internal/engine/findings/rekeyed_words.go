@@ -57,13 +57,15 @@ func rekeyEvidence(pairs []identity.Pair, ties []identity.Tie) []words.Text {
 			words.Few(len(edited), "pair"), words.Each(words.Code, attributes, mostNamed), words.Pick(len(attributes), "changes", "change"))
 	}
 	if recased := group.Where(pairs, func(p identity.Pair) bool { return p.Recased }); len(recased) > 0 {
-		out = append(out, words.Say("The {} case too: {} becomes {}. Where a provider tells cases apart, that may replace the object even after the move.",
-			words.Pick(len(recased), "name changes", "names change"), words.Strong(identity.Called(recased[0].Old, snapshot.Before)), words.Strong(identity.Called(recased[0].New, snapshot.After))))
+		was, becomes := calledToday(recased[0].Old), identity.Called(recased[0].New, snapshot.After)
+		out = append(out, words.Say(
+			"The {} case too: {} becomes {}. Where a provider tells cases apart, that may replace the object even after the move.",
+			words.Pick(len(recased), "name changes", "names change"), words.Strong(was), words.Strong(becomes)))
 	}
 	if n := len(group.Where(pairs, func(p identity.Pair) bool { return p.Inferred })); n > 0 {
-		out = append(out, words.Say(
-			"{} marked as inferred: only equal keys, the way its neighbours move, or links that are unknown until apply tell the object from an identical one.",
-			words.Capital(words.Few(n, "pair"))+words.Pick(n, " is", " are")))
+		out = append(out, words.Say("{} marked as inferred: only equal keys, the way its neighbours move, "+
+			"or links that are unknown until apply tell the object from an identical one.",
+			words.Capital(words.Few(n, "pair"))+" "+words.IsAre(n)))
 	}
 	if alike := group.Where(pairs, func(p identity.Pair) bool { return p.Alike }); len(alike) > 0 {
 		out = append(out, words.Say(
@@ -71,9 +73,10 @@ func rekeyEvidence(pairs []identity.Pair, ties []identity.Tie) []words.Text {
 			words.Each(words.Code, group.Map(alike, oldAddress), mostNamed)))
 	}
 	for _, t := range group.First(ties, mostNamed) {
-		out = append(out, words.Say("{} {} {} {} equally well.", words.Strong("This plan cannot tell which is which:"),
-			words.Each(words.Code, group.Map(t.Old, addressOf), mostNamed), words.Pick(len(t.Old), "matches",
-				"match"), words.Each(words.Code, group.Map(t.New, addressOf), mostNamed)))
+		olds := words.Each(words.Code, group.Map(t.Old, addressOf), mostNamed)
+		news := words.Each(words.Code, group.Map(t.New, addressOf), mostNamed)
+		out = append(out, words.Say("{} {} {} {} equally well.",
+			words.Strong("This plan cannot tell which is which:"), olds, words.Pick(len(t.Old), "matches", "match"), news))
 	}
 	return out
 }
@@ -89,8 +92,8 @@ func (f *finder) adviceEvidence(pairs []identity.Pair, advice moved.Advice) []wo
 			words.Each(words.Code, group.Map(same, oldAddress), mostNamed), advice.Obstacles[same[0].Old]))
 	}
 	if len(advice.Implied) > 0 {
-		out = append(out, words.Say(
-			"The block for {} spells out a move that this plan makes already. {} stops making it by itself once any block names that resource.",
+		out = append(out, words.Say("The block for {} spells out a move that this plan makes already. "+
+			"{} stops making it by itself once any block names that resource.",
 			words.Code(advice.Implied[0].From), f.snap.Tool()))
 	}
 	return out
@@ -137,16 +140,19 @@ func sayRetyping(text words.Text, advice moved.Advice) (words.Text, int) {
 	byBlocks, byCommands := len(advice.Retyping.Blocks), len(advice.Retyping.Commands)
 	if byBlocks > 0 {
 		text = text.Then("Put the {} and {} blocks in the root module, and plan again: the plan should import {}, and destroy {}.",
-			words.Code("removed"), words.Code("import"), words.Count(byBlocks, "object"), words.Pick(byBlocks, "nothing for it", "none of them"))
+			words.Code("removed"), words.Code("import"), words.Count(byBlocks, "object"),
+			words.Pick(byBlocks, "nothing for it", "none of them"))
 	}
 	if byCommands > 0 {
-		text = text.Then("Run the script, which imports {} under the new type and then forgets the old, and plan again.", words.Count(byCommands, "object"))
+		text = text.Then("Run the script, which imports {} under the new type and then forgets the old, and plan again.",
+			words.Count(byCommands, "object"))
 	}
 	if byBlocks+byCommands > 0 {
 		text = text.Then("Read that plan: a provider may update or replace what it cannot read back.")
 	}
 	if rest := retyped - byBlocks - byCommands; rest > 0 {
-		text = text.Then("{} cannot be imported. Keep the old type for {}, or let {} be rebuilt.", words.Capital(words.Few(rest, "object")), words.Pick(rest, "it", "those"), words.Pick(rest, "it", "them"))
+		text = text.Then("{} cannot be imported. Keep the old type for {}, or let {} be rebuilt.",
+			words.Capital(words.Few(rest, "object")), words.Pick(rest, "it", "those"), words.Pick(rest, "it", "them"))
 	}
 	return text, retyped
 }

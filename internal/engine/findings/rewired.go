@@ -1,7 +1,6 @@
 package findings
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/keyshift/keyshift/internal/base/group"
@@ -37,12 +36,12 @@ func (f *finder) describeMoves(moves []*attach.Attachment, why cause) *Finding {
 	n, role, host := len(moves), moves[0].Role, hostNoun(moves[0])
 	out := &Finding{Kind: Rewired, Role: role, Objects: Objects{Attachments: f.madeLike(moves)}}
 	out.Severity, out.harm = stakesOfMoving(role)
-	inUse := ""
+	objects := words.Count(n, objectNoun(moves[0]))
 	if out.Severity == severity.Danger {
-		inUse = " in use"
+		objects += " in use"
 	}
-	out.Title = words.Count(n, objectNoun(moves[0])) + inUse + words.Pick(n, " moves to another "+host, " move to other "+words.Plural(n, host))
-	out.Threat = "move " + words.Count(n, objectNoun(moves[0])) + inUse
+	out.Title = objects + words.Pick(n, " moves to ", " move to ") + words.Another(n, host)
+	out.Threat = "move " + objects
 	out.Explanation = why.say(moves).Then("{}", consequence(moves, out.Objects.Attachments))
 	for _, a := range moves {
 		out.Pairs = append(out.Pairs, movedPair(a))
@@ -58,7 +57,8 @@ func (f *finder) describeMoves(moves []*attach.Attachment, why cause) *Finding {
 	out.blame = why.blame(moves[0])
 	f.Unsettled += unsettled(moves)
 	if slices.ContainsFunc(moves, func(a *attach.Attachment) bool { return a.Via.Before.Get("force_detach").Text() == "true" }) {
-		out.Evidence = append(out.Evidence, words.Say("{} is set, so a volume is pulled even while it is mounted.", words.Code("force_detach")))
+		warning := words.Say("{} is set, so a volume is pulled even while it is mounted.", words.Code("force_detach"))
+		out.Evidence = append(out.Evidence, warning)
 	}
 	out.Remedy = sayPinning(host, objectNoun(moves[0]))
 	return out
@@ -70,8 +70,8 @@ func unsettled(moves []*attach.Attachment) int {
 }
 
 func sayPinning(host, object string) words.Text {
-	return words.Say(
-		"If this is not what you mean, write down today's {} of each {} in a map, and pick from that. Check the next plan before you apply it.", host, object)
+	return words.Say("If this is not what you mean, write down today's {} of each {} in a map, and pick from that. "+
+		"Check the next plan before you apply it.", host, object)
 }
 
 // stakesOfMoving tells how bad it is for an attached object to change its host.
@@ -125,7 +125,7 @@ func consequence(moves []*attach.Attachment, all attach.Set) words.Text {
 		}
 	}
 	if len(losses) == 1 && losses[last] > 1 {
-		who := fmt.Sprintf("Each of %s", words.Few(losses[last], host))
+		who := "Each of " + words.Few(losses[last], host)
 		if losses[last] == len(byHost) {
 			who = "Each old " + host
 		}
@@ -142,7 +142,7 @@ func consequence(moves []*attach.Attachment, all attach.Set) words.Text {
 func sayEachMove(moves []*attach.Attachment, host string) words.Text {
 	const mostTold = 2
 	var text words.Text
-	for _, a := range moves[:min(len(moves), mostTold)] {
+	for _, a := range group.First(moves, mostTold) {
 		to := "a new " + host
 		if a.Other.Host.Firm() {
 			to = a.Other.Host.Called(snapshot.After)
@@ -176,10 +176,10 @@ func inferenceOf(moves []*attach.Attachment, host string) []words.Text {
 		}
 	}
 	if untold := group.Where(moves, func(a *attach.Attachment) bool { return !a.Other.Host.Firm() }); len(untold) > 0 {
-		out = append(out, words.Say(
-			"{} {} to a new instance of {}, since the present {} keep their ids and the value is unknown. The plan cannot tell which instance.",
-			words.Capital(words.Few(len(untold), objectNoun(untold[0]))), words.Pick(len(untold), "goes",
-				"go"), words.Code(untold[0].Other.Host.Link.Block().Address), hosts))
+		n, block := len(untold), words.Code(untold[0].Other.Host.Link.Block().Address)
+		out = append(out, words.Say("{} {} to a new instance of {}, since the present {} keep their ids and the value is unknown. "+
+			"The plan cannot tell which instance.",
+			words.Capital(words.Few(n, objectNoun(untold[0]))), words.Pick(n, "goes", "go"), block, hosts))
 	}
 	if len(out) == 0 && slices.ContainsFunc(moves, func(a *attach.Attachment) bool { return a.Other.Host.Evaluated() }) {
 		out = append(out, words.Say("The new {} have no id yet. The sources say which is which: nothing is inferred.", hosts))

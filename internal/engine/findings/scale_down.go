@@ -24,14 +24,8 @@ type tail struct {
 func (f *finder) scaleDown() {
 	var found []tail
 	for _, s := range f.siblings {
-		cut := len(s.Instances)
-		for cut > 0 && shrinks(s, s.Instances[cut-1]) && !f.explained[s.Instances[cut-1]] {
-			cut--
-		}
-		// A count of one that becomes none is a switch, and nothing stays when a whole module goes.
-		whole := cut == 0 && (len(s.Instances) == 1 || s.Instances[0].Reason != "delete_because_count_index")
-		if cut < len(s.Instances) && !whole && (cut == 0 || s.Key(s.Instances[cut-1]).IsIndex() && s.Instances[cut-1].Exists(snapshot.After)) {
-			found = append(found, tail{s, s.Instances[cut:]})
+		if gone := f.tailOf(s); len(gone) > 0 {
+			found = append(found, tail{s, gone})
 		}
 	}
 	for _, same := range byCause(found, func(t tail) []any {
@@ -45,7 +39,25 @@ func (f *finder) scaleDown() {
 	}
 }
 
-func shrinks(s snapshot.Siblings, in *snapshot.Instance) bool {
+// tailOf returns the last siblings that go because their count shrinks, and that no finding explains.
+func (f *finder) tailOf(s snapshot.Siblings) []*snapshot.Instance {
+	cut := len(s.Instances)
+	for cut > 0 && isCutOff(s, s.Instances[cut-1]) && !f.explained[s.Instances[cut-1]] {
+		cut--
+	}
+	if cut == 0 {
+		// A count of one that becomes none is a switch. With any other reason, a whole module may go.
+		if len(s.Instances) == 1 || s.Instances[0].Reason != "delete_because_count_index" {
+			return nil
+		}
+	} else if last := s.Instances[cut-1]; !s.Key(last).IsIndex() || !last.Exists(snapshot.After) {
+		return nil
+	}
+	return s.Instances[cut:]
+}
+
+// isCutOff reports whether an instance is destroyed because its index is past the new count.
+func isCutOff(s snapshot.Siblings, in *snapshot.Instance) bool {
 	reason := "delete_because_count_index"
 	if s.Step >= 0 {
 		reason = "delete_because_no_module"
@@ -73,14 +85,14 @@ func (f *finder) describeTail(all []tail) *Finding {
 	out.Pairs = group.Map(out.Instances, func(in *snapshot.Instance) Pair { return Pair{Object: in.Address} })
 
 	n, noun := len(gone), NounOf(gone)
-	names := group.Map(gone, func(in *snapshot.Instance) string { return identity.Called(in, snapshot.Before) })
+	names := group.Map(gone, calledToday)
 	if len(group.Unique(names)) < n {
 		names = group.Map(gone, identity.Short)
 	}
 	out.Title = fmt.Sprintf("Scaling down destroys %s: %s", words.Count(n, noun), words.List(names, 2))
+	before, after := f.countOf(lead, snapshot.Before), f.countOf(lead, snapshot.After)
 	out.Explanation = words.Say("{} goes from {} to {}, and {} always takes the highest indexes.",
-		words.Code(lead.Address()), words.Number(f.countOf(lead, snapshot.Before)), words.Number(f.countOf(lead,
-			snapshot.After)), words.Code("count"))
+		words.Code(lead.Address()), words.Number(before), words.Number(after), words.Code("count"))
 	for _, in := range group.First(gone, mostNamed+1) {
 		out.Explanation = out.Explanation.Then("{}", f.sayWhoGoes(in))
 	}
@@ -95,7 +107,8 @@ func (f *finder) describeTail(all []tail) *Finding {
 	if caution := tellSurvivors(out, lead, all); caution != nil {
 		advice = caution
 	}
-	out.Remedy = advice.Then("To remove any other, key {} by name with {} first.", words.Code(declarationOf(lead.Siblings)), words.Code("for_each"))
+	out.Remedy = advice.Then("To remove any other, key {} by name with {} first.",
+		words.Code(declarationOf(lead.Siblings)), words.Code("for_each"))
 	if len(lead.survivors()) == 0 {
 		out.Title = fmt.Sprintf("Scaling down to none destroys %s: %s", words.Count(n, noun), words.List(names, 2))
 		out.Severity, out.harm = severity.Warning, max(out.harm, downtime)
@@ -158,12 +171,11 @@ func (f *finder) sayWhoGoes(in *snapshot.Instance) words.Text {
 		text = words.Say("{} ({}) goes", words.Strong(identity.Short(in)), about)
 	}
 	volumes := group.Unique(group.Where(f.neighbours(in), holdsData))
-	called := func(v *snapshot.Instance) string { return identity.Called(v, snapshot.Before) }
 	if lost := group.Where(volumes, losesData); len(lost) > 0 {
-		text = words.Say("{} with {}", text, words.List(group.Map(lost, called), mostNamed))
+		text = words.Say("{} with {}", text, words.List(group.Map(lost, calledToday), mostNamed))
 	}
 	if kept := group.Where(volumes, (*snapshot.Instance).Stays); len(kept) > 0 {
-		text = words.Say("{}, leaving {} behind", text, words.List(group.Map(kept, called), mostNamed))
+		text = words.Say("{}, leaving {} behind", text, words.List(group.Map(kept, calledToday), mostNamed))
 	}
 	return words.Say("{}.", text)
 }

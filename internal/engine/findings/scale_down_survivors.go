@@ -30,30 +30,35 @@ func tellSurvivors(out *Finding, lead tail, all []tail) (caution words.Text) {
 	if n := len(back); n > 0 {
 		out.Title += ", and builds " + words.List(called(back), 1) + " again"
 		out.Explanation = out.Explanation.Then("{} {} missing from the state, and {} built again, since {} leaves no gaps.",
-			words.Each(words.Strong, called(back), mostNamed), words.Pick(n, "is", "are"), words.Pick(n, "is", "are"), words.Code("count"))
+			words.Each(words.Strong, called(back), mostNamed), words.IsAre(n), words.IsAre(n), words.Code("count"))
 	}
 	if n := len(tainted); n > 0 {
+		names := words.Each(words.Strong, group.Map(tainted, identity.Short), mostNamed)
 		out.Explanation = out.Explanation.Then("{} {} rebuilt, not removed: a taint does not choose who goes.",
-			words.Each(words.Strong, group.Map(tainted, identity.Short), mostNamed), words.Pick(n, "is tainted, and is", "are tainted, and are"))
+			names, words.Pick(n, "is tainted, and is", "are tainted, and are"))
 	}
 	if meant := slices.Concat(back, tainted); len(meant) > 0 {
 		out.Severity, out.harm = severity.Warning, max(out.harm, downtime)
 		return words.Say("If you mean {} to go, do not apply this.", words.Each(words.Strong, called(meant), mostNamed))
 	}
+	isAlteredOrNew := func(in *snapshot.Instance) bool { return shift.IsAltered(in) || in.Action == snapshot.Create }
 	var altered []*snapshot.Instance
 	for _, t := range all {
-		altered = append(altered, group.Where(t.survivors(), func(in *snapshot.Instance) bool { return shift.IsAltered(in) || in.Action == snapshot.Create })...)
+		altered = append(altered, group.Where(t.survivors(), isAlteredOrNew)...)
 	}
 	if len(altered) == 0 {
 		return nil
 	}
 	altered = group.Unique(altered)
-	changes := words.Say("{} that {} {} too", words.Capital(words.Few(len(altered), NounOf(altered))), words.Pick(len(altered), "stays", "stay"), words.Pick(len(altered), "changes", "change"))
+	n := len(altered)
+	changes := words.Say("{} that {} {} too",
+		words.Capital(words.Few(n, NounOf(altered))), words.Pick(n, "stays", "stay"), words.Pick(n, "changes", "change"))
 	if attributes := changedAttributes(altered); len(attributes) > 0 {
 		changes = words.Say("{}, in {}", changes, words.Each(words.Code, attributes, mostNamed))
 	}
 	out.Evidence = append(out.Evidence, words.Say("{}.", changes))
-	return words.Say("Read the changes to those that stay before you apply: if they take each other's values, you removed another entry than the last.")
+	return words.Say("Read the changes to those that stay before you apply: " +
+		"if they take each other's values, you removed another entry than the last.")
 }
 
 // changedAttributes returns what the author changes in a sample of some instances.

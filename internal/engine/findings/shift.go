@@ -57,10 +57,14 @@ func (f *finder) shifts(found []*shift.Shift, carried map[*shift.Shift][]identit
 // joins reports whether what shifts is attachments. An unlisted type that joins two things may be an object with a name of its own.
 func (f *finder) joins(s *shift.Shift) bool {
 	role, first := f.roleOf(s.Instances[0].Resource.Block), firstPassing(s).From
-	return role != "" && (role != catalog.Generic || catalog.Attaches(first.Addr.Type) || f.links.At(first, snapshot.Before, s.Path()) != nil)
+	if role == catalog.Generic {
+		return catalog.Attaches(first.Addr.Type) || f.links.At(first, snapshot.Before, s.Path()) != nil
+	}
+	return role != ""
 }
 
-// onlyTrades reports whether some attachments trade addresses, and all their objects stay where they are. Otherwise the objects' fates tell the story.
+// onlyTrades reports whether some attachments trade addresses, and all their objects stay where they are.
+// Otherwise the objects' fates tell the story.
 func (f *finder) onlyTrades(s *shift.Shift) bool {
 	made := f.madeBy(s.Instances[0].Resource.Block)
 	trades := func(a *attach.Attachment) bool { return a.Fate == attach.Kept && a.Other.Via != a.Via }
@@ -100,21 +104,24 @@ func isOfNodes(s *shift.Shift) bool {
 	return catalog.Of(s.Instances[0].Addr.Type).Class == catalog.Node
 }
 
-// weight puts first the shift that tells the story best: lost data, then rebuilt things, then names.
+// weight is higher for the shift that tells the story best: that of data, then of rebuilt things, then of names, then of nodes.
 func weight(s *shift.Shift) int {
 	isHidden := func(in *snapshot.Instance) bool { return in.Values(in.FirstSide()).At(s.Path()).IsHidden() }
 	if !rebuilds(s) && group.All(s.Instances, isHidden) { // Any other tells more.
 		return -1
 	}
-	first, w := s.Instances[0], 0
-	for i, holds := range []bool{
-		isOfNodes(s), s.Rank.IsName(),
-		rebuilds(s),
-		holdsData(first) && s.Edit().Step == 0,
-	} {
-		if holds {
-			w |= 1 << i
-		}
+	w := 0
+	if holdsData(s.Instances[0]) && s.Edit().Step == 0 {
+		w += 8
+	}
+	if rebuilds(s) {
+		w += 4
+	}
+	if s.Rank.IsName() {
+		w += 2
+	}
+	if isOfNodes(s) {
+		w++
 	}
 	return w
 }
@@ -128,7 +135,8 @@ func (f *finder) describeShift(all []*shift.Shift, carried []identity.Pair) *Fin
 	for _, s := range all {
 		for _, e := range s.Elements {
 			if e.Passes() && !paired[e.From] {
-				paired[e.From], out.Pairs = true, append(out.Pairs, Pair{Object: e.From.Address, From: e.From.Address, To: e.To.Address})
+				paired[e.From] = true
+				out.Pairs = append(out.Pairs, Pair{Object: e.From.Address, From: e.From.Address, To: e.To.Address})
 			}
 			if e.From != e.To {
 				hit = append(hit, group.Where([]*snapshot.Instance{e.From, e.To}, func(in *snapshot.Instance) bool { return in != nil })...)
@@ -141,14 +149,15 @@ func (f *finder) describeShift(all []*shift.Shift, carried []identity.Pair) *Fin
 	}
 	hit = group.Unique(hit)
 	f.claim(out, append(hit, f.alongside(all, hit)...))
-	out.knockOn = group.Where(out.Instances, func(in *snapshot.Instance) bool { return in.Resource.Block != lead.Instances[0].Resource.Block })
+	out.knockOn = outside(lead.Instances[0].Resource.Block, out.Instances)
 
 	edit, story := lead.Edit(), storyOf(lead)
 	story.bereft = bereft(lead, out.Instances)
 	story.outage = f.outageOf(lead)
 	followsNodes := edit.Step != 0 && slices.ContainsFunc(all, isOfNodes) // Disks that are numbered with their nodes stay with them.
+	isDataLost := slices.ContainsFunc(out.Instances, losesData) || len(story.bereft) > 0
 	switch {
-	case slices.ContainsFunc(out.Instances, losesData), len(story.bereft) > 0, edit.Step == 0 && f.misplacesData(hit), story.data && !followsNodes:
+	case isDataLost, edit.Step == 0 && f.misplacesData(hit), story.data && !followsNodes:
 		out.Severity, out.harm = severity.Danger, data
 	case slices.ContainsFunc(all, rebuilds):
 		out.Severity, out.harm = severity.Danger, downtime
@@ -163,25 +172,25 @@ func (f *finder) describeShift(all []*shift.Shift, carried []identity.Pair) *Fin
 	out.Refactor = []string{lead.Address()}
 	out.blame = blameAttribute(firstPassing(lead).To, lead.Path().Pattern())
 	out.blame.siblings = &lead.Siblings
-	if edit.Cause == shift.PlacesSlide {
-		out.Remedy = sayPinning(PlaceNoun(lead.Path().Last()), story.noun)
-		return out
-	}
-	if edit.Cause.UnderNames() {
-		out.Remedy = words.Say(
-			"{} cannot help, since the keys are right already. Pin {} for each key, in a map, so that it depends on no position in a list.",
-			words.Code("moved"), words.Code(lead.Path().Pattern()))
-		return out
-	}
-	out.Remedy = words.Say(
-		"Try keying {} by name with {}, with a {} block from each object's present key to its name, and check the predicted plan.",
-		words.Code(declarationOf(lead.Siblings)), words.Code("for_each"), words.Code("moved"))
-	if edit.Cause == shift.NumbersSlide {
-		out.Remedy = words.Say(
-			"If the names should stay, number them in a way that does not depend on anything else, or list them and key {} by name with {}.",
-			words.Code(declarationOf(lead.Siblings)), words.Code("for_each"))
-	}
+	out.Remedy = shiftRemedy(lead, story.noun)
 	return out
+}
+
+func shiftRemedy(s *shift.Shift, noun string) words.Text {
+	declaration, forEach, moved := words.Code(declarationOf(s.Siblings)), words.Code("for_each"), words.Code("moved")
+	switch cause := s.Edit().Cause; {
+	case cause == shift.PlacesSlide:
+		return sayPinning(PlaceNoun(s.Path().Last()), noun)
+	case cause.UnderNames():
+		return words.Say("{} cannot help, since the keys are right already. "+
+			"Pin {} for each key, in a map, so that it depends on no position in a list.", moved, words.Code(s.Path().Pattern()))
+	case cause == shift.NumbersSlide:
+		return words.Say("If the names should stay, number them in a way that does not depend on anything else, "+
+			"or list them and key {} by name with {}.", declaration, forEach)
+	default:
+		return words.Say("Try keying {} by name with {}, with a {} block from each object's present key to its name, "+
+			"and check the predicted plan.", declaration, forEach, moved)
+	}
 }
 
 // alongside returns what else the same count or module call changes, though it holds no identifying value.
@@ -198,8 +207,9 @@ func (f *finder) alongside(all []*shift.Shift, hit []*snapshot.Instance) []*snap
 	for _, in := range hit {
 		have[in] = true
 	}
+	keys := slices.Concat(group.Map(all, func(s *shift.Shift) []any { return f.sharedCause(s.Siblings)[1:] })...)
 	var out []*snapshot.Instance
-	for _, key := range group.Unique(slices.Concat(group.Map(all, func(s *shift.Shift) []any { return f.sharedCause(s.Siblings)[1:] })...)) {
+	for _, key := range group.Unique(keys) {
 		for _, s := range f.repeated[key] {
 			for _, in := range s.Instances {
 				if !in.Stays() && !have[in] && !f.explained[in] {
@@ -229,7 +239,7 @@ func bereft(lead *shift.Shift, hit []*snapshot.Instance) []string {
 	}
 	losing := map[string]bool{}
 	for _, in := range hit {
-		losing[place(in)] = losing[place(in)] || in.Action.Destroys() && HoldsData(in)
+		losing[place(in)] = losing[place(in)] || destroysData(in)
 	}
 	var names []string
 	for _, e := range lead.Elements {

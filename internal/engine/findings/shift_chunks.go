@@ -41,18 +41,22 @@ func (f *finder) describeChunks(all []*shift.Chunks) *Finding {
 
 	passing, noun := group.Where(lead.Items, shift.Block.Passes), catalog.Noun(lead.Instances[0].Addr.Type)
 	n, edit := len(passing), editOfBlocks(lead.Items)
-	out.Title = fmt.Sprintf("%s pushes %s into %s", sayDoing(edit), words.Count(n, "other value"), words.Pick(n, "another "+noun, "other "+words.Plural(n, noun)))
-	out.Explanation = tellEdit(edit).Then("{} cuts one list into chunks of {}, so {} goes from {} to {}.", words.Code(declarationOf(lead.Siblings)),
-		words.Code(lead.Path.Pattern()), words.Strong(passing[0].Name), words.Code(passing[0].Slots[0]), words.Code(passing[0].Slots[1]))
-	out.Evidence = []words.Text{words.Say("The {} change one by one, so for a while a value may be in none of them, or be refused as a duplicate.", words.Plural(2, noun))}
+	out.Title = fmt.Sprintf("%s pushes %s into %s", sayDoing(edit), words.Count(n, "other value"), words.Another(n, noun))
+	first := passing[0]
+	out.Explanation = tellEdit(edit).Then("{} cuts one list into chunks of {}, so {} goes from {} to {}.",
+		words.Code(declarationOf(lead.Siblings)), words.Code(lead.Path.Pattern()),
+		words.Strong(first.Name), words.Code(first.Slots[snapshot.Before]), words.Code(first.Slots[snapshot.After]))
+	out.Evidence = []words.Text{words.Say(
+		"The {} change one by one, so for a while a value may be in none of them, or be refused as a duplicate.", words.Plural(2, noun))}
 	if rebuilt := len(group.Where(lead.Instances, func(in *snapshot.Instance) bool { return in.Action.Replaces() })); rebuilt > 0 {
 		out.Severity, out.Threat = severity.Danger, "rebuild "+words.Count(rebuilt, noun)
 		out.Explanation = out.Explanation.Then("{} {} rebuilt, and all that {} is missing meanwhile.",
-			words.Capital(words.Few(rebuilt, noun)), words.Pick(rebuilt, "is", "are"), words.Pick(rebuilt, "it holds", "they hold"))
+			words.Capital(words.Few(rebuilt, noun)), words.IsAre(rebuilt), words.Pick(rebuilt, "it holds", "they hold"))
 	}
 	if slices.ContainsFunc(out.Instances, losesData) {
 		out.harm = data
 	}
-	out.Remedy = words.Say("Keep each value in the chunk that it is in today: write the chunks down as lists of their own, and edit only the one that changes.")
+	out.Remedy = words.Say("Keep each value in the chunk that it is in today: " +
+		"write the chunks down as lists of their own, and edit only the one that changes.")
 	return out
 }

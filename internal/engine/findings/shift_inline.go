@@ -18,7 +18,7 @@ import (
 func (f *finder) inlineShifts() {
 	var found []*shift.Inline
 	for _, in := range f.snap.Instances {
-		if (in.Action == snapshot.Update || in.Action.Replaces()) && !f.accountedFor(in) {
+		if shift.IsAltered(in) && !f.accountedFor(in) {
 			found = append(found, shift.Within(in)...)
 		}
 	}
@@ -59,9 +59,11 @@ func (f *finder) describeInline(all []*shift.Inline) *Finding {
 	if len(all) > 1 {
 		out.Explanation = out.Explanation.Then("The same happens in {}.", words.Count(len(all)-1, "more instance"))
 	}
-	out.Remedy = words.Say("Give each {} a fixed {} in your list or map, instead of computing it from the position.", noun, words.Code(slot))
+	out.Remedy = words.Say("Give each {} a fixed {} in your list or map, instead of computing it from the position.",
+		noun, words.Code(slot))
 	if lead.Slot == "" {
-		out.Remedy = words.Say("Add and remove only at the end of the list, or give each {} a resource of its own if the provider has one.", noun)
+		out.Remedy = words.Say(
+			"Add and remove only at the end of the list, or give each {} a resource of its own if the provider has one.", noun)
 	}
 	for _, s := range all {
 		at := func(slot string) string { return fmt.Sprintf("%s.%s[%s=%s]", s.In.Address, s.Path, slotName(s), slot) }
@@ -87,12 +89,15 @@ func weighInline(out *Finding, s *shift.Inline) {
 		evidence = words.Say("Data is at stake, whether or not the plan destroys anything: a provider knows an inline disk by its slot, " +
 			"so it may detach, resize or drop the disk that is there now.")
 	case s.Slot != "":
-		evidence = words.Say("Rules are applied in the order of their {}, so check that the new order is the one you mean.", words.Code(slotName(s)))
+		evidence = words.Say("Rules are applied in the order of their {}, so check that the new order is the one you mean.",
+			words.Code(slotName(s)))
 	case s.KeepsIDs:
-		evidence = words.Say("The rules have no priority, and each place keeps its id. So whatever knows a rule by its id will find another.")
+		evidence = words.Say("The rules have no priority, and each place keeps its id. " +
+			"So whatever knows a rule by its id will find another.")
 	default:
 		out.Severity, out.harm = severity.Info, labels
-		evidence = words.Say("The rules have no priority, so the plan shows each later one as rewritten. A provider that updates them one by one passes through states that you did not write.")
+		evidence = words.Say("The rules have no priority, so the plan shows each later one as rewritten. " +
+			"A provider that updates them one by one passes through states that you did not write.")
 	}
 	out.Evidence = []words.Text{evidence}
 }
@@ -102,10 +107,11 @@ func slotName(s *shift.Inline) string {
 	return cmp.Or(s.Slot[strings.LastIndexByte(s.Slot, '.')+1:], "position")
 }
 
+// slotWords spells out the short words in the names of slots.
+var slotWords = map[string]string{"lun": "LUN", "no": "number"}
+
 // slotNoun turns the attribute that holds a slot into words.
 func slotNoun(attribute string) string {
-	parts := group.Map(strings.Split(attribute, "_"), func(word string) string {
-		return cmp.Or(map[string]string{"lun": "LUN", "no": "number"}[word], word)
-	})
+	parts := group.Map(strings.Split(attribute, "_"), func(word string) string { return cmp.Or(slotWords[word], word) })
 	return strings.Join(parts, " ")
 }

@@ -1,6 +1,8 @@
 package findings
 
 import (
+	"slices"
+
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/engine/identity"
 	"github.com/keyshift/keyshift/internal/engine/shift"
@@ -39,7 +41,7 @@ func apartFrom(shifts []*shift.Shift, twins identity.Twins) (identity.Twins, map
 		}
 	}
 	rest.Ties = group.Where(twins.Ties, func(t identity.Tie) bool {
-		return len(group.Where(t.New, func(next *snapshot.Instance) bool { return shiftBetween(t.Old[0], next) != nil })) == 0
+		return !slices.ContainsFunc(t.New, func(next *snapshot.Instance) bool { return shiftBetween(t.Old[0], next) != nil })
 	})
 	return rest, carried
 }

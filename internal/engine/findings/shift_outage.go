@@ -24,7 +24,8 @@ var outageWords = []struct {
 }{
 	{[]string{"member", "membership", "binding", "grant", "permission", "assignment", "iam", "access"},
 		"the access that {} gives is gone", "the access that {} give is gone"},
-	{[]string{"rule", "rules", "acl", "firewall", "ingress", "egress"}, "the rule for {} is not in force", "the rules for {} are not in force"},
+	{[]string{"rule", "rules", "acl", "firewall", "ingress", "egress"},
+		"the rule for {} is not in force", "the rules for {} are not in force"},
 	{[]string{"route"}, "traffic for {} has no route", "traffic for {} has no route"},
 	{[]string{"record"}, "{} does not resolve", "{} do not resolve"},
 	{[]string{"certificate"}, "{} is not served", "{} are not served"},
@@ -54,7 +55,8 @@ func (f *finder) outageOf(s *shift.Shift) outage {
 		out.text = words.Say("Meanwhile whatever relies on {} goes without.", names)
 	}
 	if out.text != nil {
-		out.text = out.text.Then("The steps have no order, so a new one may be refused as a duplicate, or be taken away with the old one until the next apply.")
+		out.text = out.text.Then("The steps have no order, so a new one may be refused as a duplicate, " +
+			"or be taken away with the old one until the next apply.")
 	}
 	return out
 }
@@ -74,16 +76,22 @@ func (f *finder) outageOfAttachments(torn []shift.Element) outage {
 	hosts := group.Distinct(off, func(a *attach.Attachment) string { return a.Host.Called(snapshot.Before) })
 	n, who, where := len(objects), words.Each(words.Strong, objects, mostNamed), words.Each(words.Strong, hosts, mostNamed)
 	counted := words.Count(n, objectNoun(off[0]))
-	out := outage{"detaches " + counted + " for a while", words.Say("Meanwhile {} {} detached from {}.", who, words.Pick(n, "is", "are"), where)}
-	if off[0].Role == catalog.AsTarget {
-		out = outage{"takes " + counted + " out of service for a while", words.Say("Meanwhile {} {} no traffic from {}.", who, words.Pick(n, "gets", "get"), where)}
+	if off[0].Role != catalog.AsTarget {
+		return outage{
+			headline: "detaches " + counted + " for a while",
+			text:     words.Say("Meanwhile {} {} detached from {}.", who, words.IsAre(n), where),
+		}
+	}
+	out := outage{
+		headline: "takes " + counted + " out of service for a while",
+		text:     words.Say("Meanwhile {} {} no traffic from {}.", who, words.Pick(n, "gets", "get"), where),
 	}
 	served := map[attach.Identity]bool{}
 	for _, a := range made {
 		served[a.Host.Identity()] = served[a.Host.Identity()] || !a.Via.Action.Destroys()
 	}
 	bare := group.Where(off, func(a *attach.Attachment) bool { return !served[a.Host.Identity()] })
-	if len(bare) > 0 && off[0].Role == catalog.AsTarget {
+	if len(bare) > 0 {
 		out.text = out.text.Then("That is {} of {}.", words.Strong("every target"), bare[0].Host.Called(snapshot.Before))
 	}
 	return out

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/base/words"
@@ -15,12 +14,10 @@ import (
 	"github.com/keyshift/keyshift/internal/model/value"
 )
 
-const mostNamed = 3
-
 // story is what becomes of the elements that the author meant to keep.
 type story struct {
 	noun               string
-	data               bool
+	data               bool            // the objects hold data
 	content            catalog.Content // of the objects that are built again
 	destroyed, rebuilt []string        // their object goes for good, or is made anew elsewhere
 	forgotten          []string        // their object leaves the state, and is made anew elsewhere
@@ -31,7 +28,10 @@ type story struct {
 }
 
 var contentWords = map[catalog.Content]string{
-	catalog.Empty: "empty", catalog.FromImage: "from the image", catalog.FromSnapshot: "from the snapshot", catalog.FromCopy: "from the source",
+	catalog.Empty:        "empty",
+	catalog.FromImage:    "from the image",
+	catalog.FromSnapshot: "from the snapshot",
+	catalog.FromCopy:     "from the source",
 }
 
 func storyOf(s *shift.Shift) story {
@@ -190,18 +190,17 @@ func (st story) whose(names words.Text, n int) words.Text {
 
 // tell sets the edit that was meant against what will happen.
 func (st story) tell(tool string, s *shift.Shift, e shift.Edit) words.Text {
-	strong := func(names []string) words.Text { return words.Each(words.Strong, names, mostNamed) }
 	text := tellEdit(e)
 	if dropped := s.Dropped(); len(dropped) == 1 && len(e.Inserted)+len(e.Moved) == 0 && !s.Rank.IsName() && s.Rank != identity.OwnAddress {
-		text = words.Say("You removed {}, which was at {}.", strong(e.Removed), words.Code(identity.Short(dropped[0])))
+		text = words.Say("You removed {}, which was at {}.", strongNames(e.Removed), words.Code(identity.Short(dropped[0])))
 	}
 	switch {
 	case e.Cause == shift.PlacesSlide:
 		return words.Say("{} takes {} from a list by position, and that list now has {}. So {} {}.",
 			words.Code(declarationOf(s.Siblings)), words.Code(s.Path().Pattern()), sayPlaces(s), tool, st.underKeys(s))
 	case e.Cause == shift.ValuesTraded:
-		return words.Say(
-			"The keys of {} stay, but the values of {} change places, as they do when computed from a position in a list that is reordered. {} {}.",
+		return words.Say("The keys of {} stay, but the values of {} change places, "+
+			"as they do when computed from a position in a list that is reordered. {} {}.",
 			words.Code(s.Address()), words.Code(s.Path().Pattern()), tool, st.underKeys(s))
 	case e.Cause == shift.KeyComesOrGoes:
 		doing, in := "Removing", s.ChangedKey()
@@ -211,54 +210,76 @@ func (st story) tell(tool string, s *shift.Shift, e shift.Edit) words.Text {
 		return words.Say("The keys of {} are names, but {} follows a position. {} {} passes the values on, so {} {}.",
 			words.Code(s.Address()), words.Code(s.Path().Pattern()), doing, words.Strong(s.Key(in).Text()), tool, st.underKeys(s))
 	case e.Cause == shift.NumbersSlide && len(st.renamed) > 0:
-		return words.Say(
-			"No object moves, but each takes the number of another: {} becomes {}, and so on. Whatever finds them by {} will find a different {}.",
+		return words.Say("No object moves, but each takes the number of another: {} becomes {}, and so on. "+
+			"Whatever finds them by {} will find a different {}.",
 			words.Strong(st.renamed[0][0]), words.Strong(st.renamed[0][1]), valueNoun(s), st.noun)
 	}
-	var patterns []string
-	var args []any
-	if n := len(st.destroyed); n > 0 {
-		patterns, args = append(patterns, "destroys {}"), append(args, st.whose(strong(st.destroyed), n))
+	if deeds := st.deeds(s); len(deeds) > 0 {
+		text = text.Then("{} {}.", tool, joinClauses(deeds, ", and "))
 	}
-	if n := len(st.rebuilt); n > 0 {
-		pattern := "destroys {} and builds {} again in {}"
-		if st.data {
-			pattern = "destroys {} and builds {} again, " + contentWords[st.content] + ", in {}"
+	if len(st.renamed) > 0 && st.data {
+		was, becomes := words.Strong(st.renamed[0][0]), words.Strong(st.renamed[0][1])
+		if valueNoun(s) == "name" {
+			text = text.Then("The data of {} stays, under the name {}.", was, becomes)
+		} else {
+			text = text.Then("The data of {} stays, and passes for that of {}.", was, becomes)
 		}
-		patterns, args = append(patterns, pattern), append(args, st.whose(strong(st.rebuilt), n), words.Pick(n, "it", "them"),
-			words.Pick(n, "another slot", "other slots"))
-	}
-	if n := len(st.forgotten); n > 0 {
-		patterns = append(patterns, "forgets {}, which {} on unmanaged")
-		args = append(args, st.whose(strong(st.forgotten), n), words.Pick(n, "lives", "live"))
-	}
-	if n := len(st.renamed); n > 0 {
-		what := words.Few(n, st.noun)
-		if len(patterns) > 0 {
-			what = words.Few(n, "other")
-		}
-		patterns, args = append(patterns, "renames {}"), append(args, what)
-		if valueNoun(s) != "name" {
-			patterns[len(patterns)-1], args = "gives {} another {}", append(args, valueNoun(s))
-		}
-	}
-	if len(patterns) > 0 {
-		text = text.Then("{} "+strings.Join(patterns, ", and ")+".", append([]any{tool}, args...)...)
-	}
-	if len(st.renamed) > 0 && st.data && valueNoun(s) != "name" {
-		text = text.Then("The data of {} stays, and passes for that of {}.", words.Strong(st.renamed[0][0]), words.Strong(st.renamed[0][1]))
-	} else if len(st.renamed) > 0 && st.data {
-		text = text.Then("The data of {} stays, under the name {}.", words.Strong(st.renamed[0][0]), words.Strong(st.renamed[0][1]))
 	}
 	if len(st.bereft) > 0 && !st.data {
-		text = text.Then("The data of {} is lost.", strong(st.bereft))
+		text = text.Then("The data of {} is lost.", strongNames(st.bereft))
 	}
 	if st.outage.text != nil {
 		text = text.Then("{}", st.outage.text)
 	}
 	if n := len(st.fresh); n > 0 && (st.data || len(s.Paths) == 1) {
-		text = text.Then("{} {} a new{} {}.", strong(st.fresh), words.Pick(n, "gets", "each get"),
-			map[bool]string{true: ", empty"}[st.data && st.content == catalog.Empty], st.noun)
+		fresh := "new"
+		if st.data && st.content == catalog.Empty {
+			fresh = "new, empty"
+		}
+		text = text.Then("{} {} a {} {}.", strongNames(st.fresh), words.Pick(n, "gets", "each get"), fresh, st.noun)
+	}
+	return text
+}
+
+// deeds returns what Terraform does to the elements that should stay, as clauses without a subject.
+func (st story) deeds(s *shift.Shift) []words.Text {
+	var deeds []words.Text
+	if n := len(st.destroyed); n > 0 {
+		deeds = append(deeds, words.Say("destroys {}", st.whose(strongNames(st.destroyed), n)))
+	}
+	if n := len(st.rebuilt); n > 0 {
+		again := "again"
+		if st.data {
+			again += ", " + contentWords[st.content] + ","
+		}
+		deeds = append(deeds, words.Say("destroys {} and builds {} {} in {}",
+			st.whose(strongNames(st.rebuilt), n), words.Pick(n, "it", "them"), again, words.Another(n, "slot")))
+	}
+	if n := len(st.forgotten); n > 0 {
+		forgotten := st.whose(strongNames(st.forgotten), n)
+		deeds = append(deeds, words.Say("forgets {}, which {} on unmanaged", forgotten, words.Pick(n, "lives", "live")))
+	}
+	if n := len(st.renamed); n > 0 {
+		what := words.Few(n, st.noun)
+		if len(deeds) > 0 {
+			what = words.Few(n, "other")
+		}
+		if valueNoun(s) == "name" {
+			deeds = append(deeds, words.Say("renames {}", what))
+		} else {
+			deeds = append(deeds, words.Say("gives {} another {}", what, valueNoun(s)))
+		}
+	}
+	return deeds
+}
+
+func strongNames(names []string) words.Text { return words.Each(words.Strong, names, mostNamed) }
+
+// joinClauses takes at least one clause.
+func joinClauses(clauses []words.Text, separator string) words.Text {
+	text := clauses[0]
+	for _, clause := range clauses[1:] {
+		text = words.Say("{}{}{}", text, separator, clause)
 	}
 	return text
 }
@@ -294,35 +315,35 @@ func (st story) underKeys(s *shift.Shift) words.Text {
 	return words.Say("{} {}", verb, words.Each(words.Strong, keys, mostNamed))
 }
 
+// tellEdit says what the author did to the list.
 func tellEdit(e shift.Edit) words.Text {
-	var patterns []string
-	var args []any
-	for i, names := range [][]string{e.Removed, e.Inserted} {
-		if len(names) > 0 {
-			patterns, args = append(patterns, []string{"removed {}", "inserted {}"}[i]), append(args,
-				words.Each(words.Strong, names, mostNamed))
-		}
+	var clauses []words.Text
+	if len(e.Removed) > 0 {
+		clauses = append(clauses, words.Say("removed {}", strongNames(e.Removed)))
+	}
+	if len(e.Inserted) > 0 {
+		clauses = append(clauses, words.Say("inserted {}", strongNames(e.Inserted)))
 	}
 	if len(e.Renamed) > 0 {
 		names := func(side snapshot.Side) words.Text {
-			return words.Each(words.Strong, group.Map(e.Renamed, func(r [2]string) string { return r[side] }), mostNamed)
+			return strongNames(group.Map(e.Renamed, func(r [2]string) string { return r[side] }))
 		}
-		patterns, args = append(patterns, "put {} in the place of {}"), append(args, names(snapshot.After), names(snapshot.Before))
+		clauses = append(clauses, words.Say("put {} in the place of {}", names(snapshot.After), names(snapshot.Before)))
 	}
 	switch {
 	case e.Step != 0:
 		return words.Say("The numbers slide by {}.", words.Small(max(e.Step, -e.Step)))
 	case len(e.Missing) > 0:
 		return words.Say("{} {} no longer among the known values, and some are unknown until apply. {}",
-			words.Each(words.Strong, e.Missing, mostNamed), words.Pick(len(e.Missing), "is", "are"), words.Strong("This plan cannot tell what you removed."))
-	case len(patterns) == 0:
+			strongNames(e.Missing), words.IsAre(len(e.Missing)), words.Strong("This plan cannot tell what you removed."))
+	case len(clauses) == 0:
 		return words.Say("You changed only the order of the list.")
 	case len(e.Moved) > 0:
-		patterns = append(patterns, "changed the order")
+		clauses = append(clauses, words.Say("changed the order"))
 	}
 	// The clauses hold lists of their own, so the last is set off by a comma.
-	if last := len(patterns) - 1; last > 0 {
-		patterns[last] = "and " + patterns[last]
+	if last := len(clauses) - 1; last > 0 {
+		clauses[last] = words.Say("and {}", clauses[last])
 	}
-	return words.Say("You "+strings.Join(patterns, ", ")+".", args...)
+	return words.Say("You {}.", joinClauses(clauses, ", "))
 }

@@ -40,15 +40,16 @@ func (f *finder) sourceNotes() {
 		if f.snap.Kind == snapshot.Plan {
 			detail = words.Say("{}: the saved plan always has the right ones.", detail)
 		} else {
-			detail = words.Say("{}, have changes that are not applied yet, or need other variables, which {} gives.", detail, words.Code("--var"))
+			detail = words.Say("{}, have changes that are not applied yet, or need other variables, which {} gives.",
+				detail, words.Code("--var"))
 		}
 		title := "The sources do not match this " + string(f.snap.Kind)
 		f.note(idOf("other sources"), severity.Warning, title, detail).Location = f.sources.Differences[0].At
 	}
 	if costly := f.sources.TooCostly; len(costly) > 0 {
 		places := group.Distinct(costly, func(r hcl.Range) string { return code.LocationOf(r).String() })
-		detail := words.Say("Keyshift gave up at {}, and takes what depends on that as unknown. Nested loops and products of long lists cost the most.",
-			words.Each(words.Code, places, mostNamed))
+		detail := words.Say("Keyshift gave up at {}, and takes what depends on that as unknown. "+
+			"Nested loops and products of long lists cost the most.", words.Each(words.Code, places, mostNamed))
 		title := words.Count(len(places), "expression") + words.Pick(len(places), " is", " are") + " too costly to evaluate"
 		f.note(idOf("costly", places...), severity.Info, title, detail).Location = code.LocationOf(costly[0])
 	}
@@ -80,9 +81,11 @@ func SaySources(s *snapshot.Snapshot, r *eval.Result) (severity.Level, string) {
 	case len(s.Sources.Files) == 0:
 		return severity.Warning, "The sources could not be read."
 	case r.AreOthers():
-		return severity.Warning, fmt.Sprintf("The sources do not match this %s: %s of %s %s.", s.Kind, words.Number(r.Differing), checks, words.Pick(r.Differing, "fails", "fail"))
+		return severity.Warning, fmt.Sprintf("The sources do not match this %s: %s of %s %s.",
+			s.Kind, words.Number(r.Differing), checks, words.Pick(r.Differing, "fails", "fail"))
 	case r.Differing > 0:
-		return severity.Info, fmt.Sprintf("The sources match this %s but for %s of %s, where they were edited or the provider respells a value. Nothing rests on %s.",
+		return severity.Info, fmt.Sprintf("The sources match this %s but for %s of %s, "+
+			"where they were edited or the provider respells a value. Nothing rests on %s.",
 			s.Kind, words.Number(r.Differing), checks, words.Pick(r.Differing, "it", "those"))
 	case len(s.Sources.Problems) > 0:
 		return severity.Info, fmt.Sprintf("The sources match this %s as far as they could be read: %s, %s.", s.Kind, files, checks)

@@ -73,7 +73,8 @@ func nameOfItem(item *value.Value) string {
 	const longest = 60
 	name := identity.NameOfBlock(item)
 	item.Leaves(func(path value.Path, v *value.Value) {
-		if name == "" && (len(path) == 0 || len(v.Text()) > len("IPV4")) {
+		isTelling := len(path) == 0 || len(v.Text()) > len("IPV4") // A short member mostly says what sort of item this is.
+		if name == "" && isTelling {
 			name = v.Text()
 		}
 	})

@@ -72,7 +72,8 @@ func (s *Shift) smallestEdit() Edit {
 	}
 	kept := group.Where(s.Elements, func(x Element) bool { return x.From != nil && x.To != nil })
 	// Of equal elements, nobody can say which went where.
-	kept = slices.Concat(group.Where(group.By(kept, func(x Element) string { return x.Name }), func(same []Element) bool { return len(same) == 1 })...)
+	byName := group.By(kept, func(x Element) string { return x.Name })
+	kept = slices.Concat(group.Where(byName, func(same []Element) bool { return len(same) == 1 })...)
 	inOrder := longestRising(group.Map(kept, func(x Element) int { return x.To.Seq }))
 	for i, x := range kept {
 		if !inOrder[i] {
@@ -105,6 +106,7 @@ func (s *Shift) smallestEdit() Edit {
 	return e
 }
 
+// step returns the one amount by which the number in every sibling's value grows, or 0 if there is none.
 func (s *Shift) step() int {
 	step := 0
 	for _, in := range s.Instances {

@@ -77,9 +77,14 @@ func (l *blockList) holdsDisks() bool { return l.isCalled("disk", "block_device"
 
 var (
 	// slotMembers hold a slot, the likeliest first.
-	slotMembers = []string{"lun", "unit_number", "device_name", "device", "device_index", "slot", "priority", "rule_no", "rule_number", "order", "sequence"}
+	slotMembers = []string{
+		"lun", "unit_number", "device_name", "device", "device_index", "slot", "priority", "rule_no", "rule_number", "order", "sequence",
+	}
 	// slotWords suggest that a member of another name does.
-	slotWords = []string{"lun", "unit", "device", "slot", "index", "priority", "order", "sequence", "seq", "position", "precedence", "number", "no", "interface", "bay"}
+	slotWords = []string{
+		"lun", "unit", "device", "slot", "index", "priority", "order", "sequence", "seq", "position", "precedence", "number", "no",
+		"interface", "bay",
+	}
 	// labelMembers name a block, the likeliest first.
 	labelMembers = []string{"name", "label", "tags.Name", "description", "display_name", "snapshot_id", "cidr_block", "mount_point"}
 )
@@ -116,8 +121,9 @@ func (l *blockList) places() (places [2][]string) {
 // Other lists, such as variables and mounts, are edited every day and come to no harm.
 func (l *blockList) isPlacedByOrder() bool {
 	hasSize := slices.ContainsFunc(l.blocks[0][0].Keys(), func(name string) bool { return strings.Contains(name, "size") })
-	hasSlot := slices.ContainsFunc(slotMembers, l.blocks[0][0].Has) // in which some blocks are equal
-	return !l.in.Schema().At(l.path).Has(schema.Set) && l.in.Authored(l.path) && !hasSlot && (l.isCalled("rule") || l.isCalled("disk") && hasSize)
+	hasSlot := slices.ContainsFunc(slotMembers, l.blocks[0][0].Has) // slot has passed it over, since some blocks are equal in it.
+	isOrdered := !l.in.Schema().At(l.path).Has(schema.Set)
+	return isOrdered && l.in.Authored(l.path) && !hasSlot && (l.isCalled("rule") || l.isCalled("disk") && hasSize)
 }
 
 // names says which block is which. A name that follows the slot, such as "disk1", proves nothing.

@@ -12,11 +12,11 @@ import (
 // roster is how siblings are told apart, whatever passes between them.
 type roster struct {
 	snapshot.Siblings
-	indexed  bool // by count, or by keys that only number them
-	named    bool // by their keys, or by names of their own
-	numbered bool // their names say no more than an index does
-	resized  bool // there are more or fewer of them afterwards
-	called   map[string]*snapshot.Instance
+	indexed  bool                          // by count, or by keys that only number them
+	named    bool                          // by their keys, or by names of their own
+	numbered bool                          // their names say no more than an index does
+	resized  bool                          // there are more or fewer of them afterwards
+	called   map[string]*snapshot.Instance // by their present names and IP addresses
 }
 
 // given tells how the siblings of a column are known. Keys such as "app1" and "db1"

@@ -129,10 +129,11 @@ func changedPaths(instances []*snapshot.Instance) []value.Path {
 	buffer := make(value.Path, 0, 8)
 	for _, in := range instances {
 		eachDifference(buffer, in.Before, in.After, func(path value.Path, before, after *value.Value) {
-			if len(paths) == mostPaths || slices.ContainsFunc(paths, func(p value.Path) bool { return slices.Equal(p, path) }) {
+			if len(paths) == mostPaths || slices.ContainsFunc(paths, path.Equal) {
 				return
 			}
-			if after.Text() != "" && catalog.CopyOf(in.Addr.Type, path[0].Name) == "" && identity.RankOf(in, path, before) > identity.Setting {
+			isCopy := catalog.CopyOf(in.Addr.Type, path[0].Name) != ""
+			if after.Text() != "" && !isCopy && identity.RankOf(in, path, before) > identity.Setting {
 				paths = append(paths, slices.Clone(path))
 			}
 		})
@@ -140,6 +141,7 @@ func changedPaths(instances []*snapshot.Instance) []value.Path {
 	return paths
 }
 
+// eachDifference visits the scalars whose text changes. The path is reused between visits.
 func eachDifference(path value.Path, before, after *value.Value, visit func(value.Path, *value.Value, *value.Value)) {
 	switch {
 	case before == after || before == nil || after == nil:
