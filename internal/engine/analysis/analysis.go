@@ -74,7 +74,10 @@ type SourcesReport struct {
 // Report returns the analysis as JSON has it.
 func (a *Analysis) Report(id string) Report {
 	s := a.Snapshot
-	r := Report{ID: id, Kind: s.Kind, Tool: s.Tool(), Version: s.Version, Summary: a.Summary, Hidden: s.Hidden, Findings: a.Findings, Notes: a.Notes}
+	r := Report{
+		ID: id, Kind: s.Kind, Tool: s.Tool(), Version: s.Version, Hidden: s.Hidden,
+		Summary: a.Summary, Findings: a.Findings, Notes: a.Notes,
+	}
 	if a.Sources != nil {
 		r.Sources = &SourcesReport{len(s.Sources.Files), a.Sources.Checked, a.Sources.Differing, s.Sources.Problems}
 	}

@@ -126,14 +126,18 @@ func (e *evaluator) firstFilled(args []cty.Value) cty.Value {
 }
 
 // rearranged is compact, sort or distinct for a list that has opaque strings.
+// It is also distinct for plain strings, of which the library compares each with every other.
 func (e *evaluator) rearranged(name string, list cty.Value) (v cty.Value, isDone bool, err error) {
 	found, err := e.survey(list)
-	if err == nil && !found.opaque && name == "distinct" && list.LengthInt() > 0 && isSequence(list.Type()) && group.All(list.AsValueSlice(), isText) {
-		// The library compares each with every other.
-		return cty.ListVal(group.Map(group.Distinct(list.AsValueSlice(), cty.Value.AsString), cty.StringVal)), true, nil
+	if err != nil {
+		return cty.DynamicVal, true, err
 	}
-	if err != nil || !found.opaque {
-		return cty.DynamicVal, err != nil, err
+	if !found.opaque {
+		if name != "distinct" || list.LengthInt() == 0 || !isSequence(list.Type()) || !group.All(list.AsValueSlice(), isText) {
+			return cty.DynamicVal, false, nil
+		}
+		texts := group.Distinct(list.AsValueSlice(), cty.Value.AsString)
+		return cty.ListVal(group.Map(texts, cty.StringVal)), true, nil
 	}
 	items, ok := list.AsValueSlice(), isSequence(list.Type())
 	if name == "compact" {

@@ -168,7 +168,9 @@ func (c *checker) conclude() *Result {
 }
 
 // exactFunctions keep each unknown element apart in Terraform too.
-var exactFunctions = []string{"element", "concat", "flatten", "zipmap", "merge", "values", "keys", "slice", "length", "floor", "ceil", "range"}
+var exactFunctions = []string{
+	"element", "concat", "flatten", "zipmap", "merge", "values", "keys", "slice", "length", "floor", "ceil", "range",
+}
 
 // blursUnknowns reports whether Terraform may plan a definition as unknown although it is known here.
 func blursUnknowns(d code.Definition) bool {

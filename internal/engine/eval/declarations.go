@@ -23,7 +23,8 @@ func (c *checker) checkDeclarations() {
 	for _, b := range c.snap.Blocks {
 		at := b.Resources[0].Addr
 		m, block := tree.BlockOf(at)
-		if m != nil && block == nil && at.Mode == addr.Managed && len(tree.Problems) == 0 && slices.ContainsFunc(b.Instances(), isDeclared) {
+		isMissing := m != nil && block == nil && at.Mode == addr.Managed && len(tree.Problems) == 0
+		if isMissing && slices.ContainsFunc(b.Instances(), isDeclared) {
 			c.result.Checked++
 			c.differ(Difference{Address: b.Address, Kind: NotInSources})
 		}

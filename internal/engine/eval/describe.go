@@ -130,7 +130,10 @@ func (m *module) describeCall(name string) {
 // fail notes an error, if there is a planner to hear of it.
 func (e *evaluator) fail(at hcl.Range, err error) {
 	const mostKept = 100
-	if e.planner != nil && len(e.described.Failures) < mostKept && !slices.ContainsFunc(e.described.Failures, func(f Failure) bool { return f.At == at }) {
+	if e.planner == nil || len(e.described.Failures) >= mostKept {
+		return
+	}
+	if !slices.ContainsFunc(e.described.Failures, func(f Failure) bool { return f.At == at }) {
 		e.described.Failures = append(e.described.Failures, Failure{at, err})
 	}
 }

@@ -33,10 +33,10 @@ func (e *evaluator) expand(v cty.Value) (cty.Value, error) {
 	if found, err := e.survey(v); err != nil || !found.lazy {
 		return v, err
 	}
-	if e.nesting++; e.nesting > deepestNesting {
-		e.nesting--
+	if e.nesting >= deepestNesting {
 		return cty.DynamicVal, errTooCostly
 	}
+	e.nesting++
 	defer func() { e.nesting-- }()
 	if isSequence(v.Type()) {
 		items := v.AsValueSlice()

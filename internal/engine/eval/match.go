@@ -59,11 +59,17 @@ func (m *match) compare(described *schema.Attribute, path value.Path, got cty.Va
 		for it := got.ElementIterator(); it.Next(); {
 			key, item := it.Element()
 			step := value.Member(key.AsString())
-			if planned.Has(step.Name) || !slices.ContainsFunc(planned.Keys(), value.HasPlaceholder) && step.Name != code.JSONComment && step.Name != "dynamic" {
+			if planned.Has(step.Name) || isMissingFrom(planned, step.Name) {
 				m.compare(described.Into(step), append(path, step), item, planned.Get(step.Name))
 			}
 		}
 	}
+}
+
+// isMissingFrom reports whether a member that a planned object lacks should be there.
+// It may be under a hidden key, and in JSON syntax a comment or a dynamic block looks like a member.
+func isMissingFrom(planned *value.Value, name string) bool {
+	return name != code.JSONComment && name != "dynamic" && !slices.ContainsFunc(planned.Keys(), value.HasPlaceholder)
 }
 
 func (m *match) scalar(described *schema.Attribute, got cty.Value, planned *value.Value) {

@@ -36,8 +36,15 @@ type named struct {
 
 func (e *evaluator) newModule(source *code.Module, at addr.Module, caller *scope) *module {
 	m := &module{
-		evaluator: e, code: source, at: at, address: at.String(), caller: caller,
-		named: map[named]cty.Value{}, resources: map[string]*repeated{}, calls: map[string]*repeated{}, memo: map[hclsyntax.Expression]outcome{},
+		evaluator: e,
+		code:      source,
+		at:        at,
+		address:   at.String(),
+		caller:    caller,
+		named:     map[named]cty.Value{},
+		resources: map[string]*repeated{},
+		calls:     map[string]*repeated{},
+		memo:      map[hclsyntax.Expression]outcome{},
 	}
 	m.scope = &scope{module: m}
 	return m

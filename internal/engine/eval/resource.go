@@ -64,7 +64,8 @@ func (in *instance) member(name string) cty.Value {
 	}
 	v, m := in.planned.After.Get(name), in.of.module
 	convert := func() cty.Value {
-		return m.fromValue(in.planned.Schema().Member(name), v, func(inner string) cty.Value { return in.unknown(name, inner, v.IsUnknown()) }, name)
+		unknown := func(inner string) cty.Value { return in.unknown(name, inner, v.IsUnknown()) }
+		return m.fromValue(in.planned.Schema().Member(name), v, unknown, name)
 	}
 	switch {
 	case v.IsUnknown() && code.Argument(in.of.block, name) != nil && m.planner == nil:
@@ -88,7 +89,8 @@ func (in *instance) member(name string) cty.Value {
 // unknown returns what stands for an unknown value with some name, in or as a top-level attribute.
 // A plan does not say which are strings, and only a string can have a stand-in.
 func (in *instance) unknown(attribute, name string, isTop bool) cty.Value {
-	isString := isIdentifying(name) || isTop && in.planned.Before.Get(name).Kind() == value.String && !in.planned.Before.Get(name).IsHidden()
+	was := in.planned.Before.Get(name)
+	isString := isIdentifying(name) || isTop && was.Kind() == value.String && !was.IsHidden()
 	switch {
 	case in.of.planner != nil:
 		term, _ := in.of.termOf(lazyValue(in), cty.StringVal(attribute+"."+name))
@@ -102,9 +104,12 @@ func (in *instance) unknown(attribute, name string, isTop bool) cty.Value {
 	}
 }
 
+var identifyingEndings = []string{"_id", "_arn", "_name", "_ip", "_url"}
+
+// isIdentifying reports whether an attribute of this name holds a string by which something is known.
 func isIdentifying(name string) bool {
 	return slices.Contains(catalog.IDs, name) || slices.Contains(catalog.Handles, name) ||
-		slices.ContainsFunc([]string{"_id", "_arn", "_name", "_ip", "_url"}, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+		slices.ContainsFunc(identifyingEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
 }
 
 // nestedBlocks evaluates the blocks of one type in a body, written or dynamic, as a tuple of objects.

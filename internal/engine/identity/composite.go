@@ -69,7 +69,8 @@ func Smallest(features []*Feature) Composite {
 		repeats[f] = Composite{f}.Repeats()
 	}
 	usable := group.Where(features, func(f *Feature) bool {
-		return 2*f.Unknown <= len(f.Texts[snapshot.After]) && (!anyPasses || f.Passes || f.Changed == 0 && repeats[f] > 0)
+		isMostlyKnown := 2*f.Unknown <= len(f.Texts[snapshot.After])
+		return isMostlyKnown && (!anyPasses || f.Passes || f.Changed == 0 && repeats[f] > 0)
 	})
 	slices.SortStableFunc(usable, func(a, b *Feature) int {
 		return cmp.Or(prefer(a.Passes, b.Passes), prefer(a.Rank > Setting, b.Rank > Setting), prefer(a.Unknown == 0, b.Unknown == 0),

@@ -68,8 +68,8 @@ func (r *review) findStrangers(candidates []*snapshot.Instance) {
 		}
 		of := r.strangers[sideOf(in)]
 		for _, place := range places(in) {
-			so, seen := of[place]
-			of[place] = (so || !seen) && r.unmatched(in)
+			onlyStrangers, seen := of[place]
+			of[place] = (onlyStrangers || !seen) && r.unmatched(in)
 		}
 	}
 }
@@ -86,8 +86,8 @@ func (r *review) brandNew(in *snapshot.Instance) bool {
 // amongStrangers reports whether a nameless instance has its key or module from an object that is really exchanged.
 func (r *review) amongStrangers(in *snapshot.Instance) bool {
 	for _, place := range slices.Backward(places(in)) {
-		if so, seen := r.strangers[sideOf(in)][place]; seen {
-			return so && !r.traits.named(in)
+		if onlyStrangers, seen := r.strangers[sideOf(in)][place]; seen {
+			return onlyStrangers && !r.traits.named(in)
 		}
 	}
 	return false

@@ -21,14 +21,15 @@ func (a agreed) vote(from, to string) {
 // trails is how addresses are seen to change: in the pairs so far, and in the plan's own moves.
 type trails struct {
 	snap      *snapshot.Snapshot
-	modules   agreed                        // from module instance to module instance, each followed by a dot
-	resources agreed                        // from resource to resource, for instances that keep their keys
-	keys      map[*snapshot.Resource]agreed // from key to key, within a resource
-	byModule  map[string][]*snapshot.Resource
+	modules   agreed                          // from module instance to module instance plus a dot, so that the root is not ""
+	resources agreed                          // from resource to resource, for instances that keep their keys
+	keys      map[*snapshot.Resource]agreed   // from key to key, within a resource
+	byModule  map[string][]*snapshot.Resource // the resources in keys
 }
 
 func (m *matcher) trails() *trails {
-	t := &trails{m.snap, agreed{}, agreed{}, map[*snapshot.Resource]agreed{}, map[string][]*snapshot.Resource{}}
+	t := &trails{snap: m.snap, modules: agreed{}, resources: agreed{}}
+	t.keys, t.byModule = map[*snapshot.Resource]agreed{}, map[string][]*snapshot.Resource{}
 	for _, in := range m.snap.Instances {
 		if p := m.pairs[in]; p.New != nil && !p.Alike {
 			t.note(in.Addr, p.New)

@@ -70,8 +70,8 @@ func (t *traits) classes(instances []*snapshot.Instance, ignore func(traitID) bo
 	return all
 }
 
-// candidates returns the old classes that are worth comparing with a new one:
-// those with its rarest trait, or with a trait that singles both out.
+// candidates returns the old classes that are worth comparing with a new one: those with
+// its rarest trait or, if edits are allowed, those with a trait that singles both out.
 func (x *index) candidates(c *class, edits bool) []*class {
 	const mostCandidates = 256
 	var out []*class
@@ -121,13 +121,17 @@ func (x *index) fit(old, c *class, edits bool) (fit, bool) {
 			changed, redefined = true, redefined || !info.setting
 		}
 	}
-	if !sameName && ChosenName(was, snapshot.Before) != "" && ChosenName(next, snapshot.After) == "" && !x.awaitsName(old, next) && !ownValue {
+	losesName := !sameName && ChosenName(was, snapshot.Before) != "" && ChosenName(next, snapshot.After) == ""
+	if losesName && !ownValue && !x.awaitsName(old, next) {
 		return f, false
+	}
+	if f.missing == 0 || ownName || ownValue {
+		return f, f.shared > 0
 	}
 	// A link in common, such as a subnet or a security group, may be all that two unrelated objects share.
 	const fewEdits = 2
-	if f.missing > 0 && !ownName && !ownValue &&
-		(f.missing > fewEdits || f.missing >= f.shared || redefined || changed && !sameDeclaration(was, next) || x.attachesElsewhere(old, c)) {
+	differsMuch := f.missing > fewEdits || f.missing >= f.shared || redefined
+	if differsMuch || changed && !sameDeclaration(was, next) || x.attachesElsewhere(old, c) {
 		return f, false
 	}
 	return f, f.shared > 0

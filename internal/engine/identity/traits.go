@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/engine/links"
 	"github.com/keyshift/keyshift/internal/model/catalog"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
@@ -55,7 +56,13 @@ func (r *reading) ofAttribute(i int) []traitID {
 }
 
 func newTraits(m *matcher, folds bool) *traits {
-	return &traits{matcher: m, folds: folds, ids: map[trait]traitID{}, values: make([][]traitID, len(m.snap.Instances)), latest: map[string]*reading{}}
+	return &traits{
+		matcher: m,
+		folds:   folds,
+		ids:     map[trait]traitID{},
+		values:  make([][]traitID, len(m.snap.Instances)),
+		latest:  map[string]*reading{},
+	}
 }
 
 func (t *traits) id(tr trait, describe func() traitInfo) traitID {
@@ -163,7 +170,7 @@ func (t *traits) of(in *snapshot.Instance) (ids []traitID, inferred bool) {
 		}
 	}
 	const mostIncoming = 32
-	for _, l := range t.links.To(in, side)[:min(len(t.links.To(in, side)), mostIncoming)] {
+	for _, l := range group.First(t.links.To(in, side), mostIncoming) {
 		add(l, l.From, true)
 	}
 	slices.Sort(ids)

@@ -47,7 +47,7 @@ type matcher struct {
 	folded    *traits                                   // the same, but for case
 	pairs     map[*snapshot.Instance]Pair               // by old instance
 	previous  map[*snapshot.Instance]*snapshot.Instance // of each matched new instance
-	namesKept map[[2]string]bool                        // the type and name of each object that has an address on both sides
+	namesKept map[[2]string]bool                        // the lineage and name of each object that has that name on both sides
 }
 
 // strictness is how much a round of matching tolerates.
@@ -84,7 +84,7 @@ func FindTwins(s *snapshot.Snapshot, l *links.Set) Twins {
 	m := &matcher{snap: s, links: l, pools: map[string]*pool{}, lineages: map[string]string{}}
 	var pools []*pool
 	candidates := group.Where(s.Instances, func(in *snapshot.Instance) bool {
-		return in.Managed() && in.Deposed == "" && (in.Action == snapshot.Delete || in.Action == snapshot.Create)
+		return in.IsCurrent() && (in.Action == snapshot.Delete || in.Action == snapshot.Create)
 	})
 	for _, ofType := range group.By(candidates, m.lineageOf) {
 		p := &pool{}
@@ -113,13 +113,14 @@ func FindTwins(s *snapshot.Snapshot, l *links.Set) Twins {
 	}
 	// Every match can tell the neighbours apart, so any progress starts again from the strictest round.
 	restarts := 0
-	for level := exact; level <= following; level++ {
+	for level := exact; level <= following; {
 		before := len(m.pairs)
 		m.pass(pools, level)
 		if len(m.pairs) == before {
+			level++
 			continue
 		}
-		level = exact - 1
+		level = exact
 		restarts++
 		if restarts > mostPlainRestarts {
 			m.walkChains(pools)
@@ -290,8 +291,8 @@ func (m *matcher) pairByKey(t Tie) bool {
 	for _, in := range t.New {
 		byKeys[keys(in)] = in
 	}
-	if len(t.Old) != len(t.New) || blocks(t.Old)+blocks(t.New) != 2 || len(group.Distinct(t.Old, keys)) != len(t.Old) ||
-		!group.All(t.Old, func(in *snapshot.Instance) bool { return byKeys[keys(in)] != nil }) {
+	isOneForOne := len(t.Old) == len(t.New) && blocks(t.Old) == 1 && blocks(t.New) == 1 && len(group.Distinct(t.Old, keys)) == len(t.Old)
+	if !isOneForOne || !group.All(t.Old, func(in *snapshot.Instance) bool { return byKeys[keys(in)] != nil }) {
 		return false
 	}
 	for _, in := range t.Old {

@@ -71,10 +71,8 @@ func Supported(s *snapshot.Snapshot, modules ...addr.Module) Obstacle {
 		return NoBlocks
 	}
 	for _, module := range modules {
-		for depth := range module {
-			if call := s.Config.CallOf(module[:depth+1]); call != nil && !call.IsLocal() {
-				return OtherPackage
-			}
+		if s.Config.FirstForeign(module) != nil {
+			return OtherPackage
 		}
 	}
 	return None

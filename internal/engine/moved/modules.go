@@ -73,7 +73,7 @@ func (r *recorded) carry(move Move, next, previous map[*snapshot.Instance]*snaps
 	}
 	movedAlready := false
 	for _, old := range r.inside(snapshot.Before, move.From, false) {
-		if !old.Managed() || old.Deposed != "" {
+		if !old.IsCurrent() {
 			continue
 		}
 		movedAlready = movedAlready || old.Previous != nil

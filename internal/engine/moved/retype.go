@@ -42,7 +42,7 @@ func retype(s *snapshot.Snapshot, pairs []Pair) Retyping {
 	for _, ofBlock := range group.By(pairs, func(p Pair) *snapshot.Block { return p.Old.Resource.Block }) {
 		block := ofBlock[0].Old.Resource.Block
 		imports := group.Map(ofBlock, func(p Pair) Import { return Import{p, catalog.ImportID(p.Old.Addr.Type, p.Old.Before)} })
-		imports = group.Where(imports, func(i Import) bool { return i.isPossible() })
+		imports = group.Where(imports, Import.isPossible)
 		// A removed block forgets all instances, even those that should be destroyed, and its resource must be gone from the code.
 		if len(imports) == len(block.Instances()) && block.Config == nil && !s.WrittenBy("< 1.7") {
 			out.Blocks = append(out.Blocks, imports...)

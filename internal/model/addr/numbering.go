@@ -9,6 +9,7 @@ import (
 )
 
 // CountUp reports whether the first number in each key, or else the second, goes up by one from key to key.
+// Unless inOrder is set, the keys may come in any order.
 func CountUp(keys []string, inOrder bool) bool {
 	for nth := range 2 {
 		numbers, ok := nthNumbers(keys, nth)

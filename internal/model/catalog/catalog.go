@@ -139,7 +139,9 @@ func FullNoun(typ string) string {
 	return strings.Join(words[first:], " ")
 }
 
-var vagueNouns = strings.Fields(`group rule attachment association configuration config resource definition assignment member binding account set
+// vagueNouns say too little without the word before them.
+var vagueNouns = strings.Fields(`
+	group rule attachment association configuration config resource definition assignment member binding account set
 	entry mapping block version template profile instance table key object settings acl policy data pair`)
 
 // Fits reports whether a type can be the object, or else the host, of an attachment with this role.
@@ -181,12 +183,11 @@ func first(v *value.Value, patterns []string) string {
 // Attaches reports whether the type exists only to join two others, by the table or by its name.
 func Attaches(typ string) bool { return Of(typ).attaches }
 
+var containerEndings = []string{"_resource_group", "_project", "_namespace", "_compartment", "_vpc", "_organization"}
+
 // IsContainer reports whether the type only says where things are, as a project does.
 func IsContainer(typ string) bool {
-	return slices.ContainsFunc([]string{"_resource_group", "_project", "_namespace", "_compartment", "_vpc", "_organization"},
-		func(ending string) bool {
-			return strings.HasSuffix(typ, ending)
-		})
+	return slices.ContainsFunc(containerEndings, func(ending string) bool { return strings.HasSuffix(typ, ending) })
 }
 
 // Order ranks roles by how much is at stake, most first.

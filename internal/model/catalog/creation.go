@@ -54,7 +54,8 @@ func CreationMarks(typ string) []CreationMark {
 	var marks []CreationMark
 	for _, pattern := range slices.Concat(serialsOf(typ), creationTimes) {
 		if described == nil || member(described, pattern).ReadOnly() {
-			marks = append(marks, CreationMark{Pattern: pattern, IsTime: slices.Contains(creationTimes, pattern), Guessed: described == nil})
+			isTime := slices.Contains(creationTimes, pattern)
+			marks = append(marks, CreationMark{Pattern: pattern, IsTime: isTime, Guessed: described == nil})
 		}
 	}
 	if described != nil {

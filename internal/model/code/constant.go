@@ -26,7 +26,8 @@ func Constant(e hclsyntax.Expression) *value.Value {
 		}
 	case *hclsyntax.TemplateExpr:
 		if group.All(e.Parts, func(part hclsyntax.Expression) bool { return Literal(part) != cty.NilVal }) {
-			return value.NewString(strings.Join(group.Map(e.Parts, func(part hclsyntax.Expression) string { return Constant(part).Text() }), ""))
+			texts := group.Map(e.Parts, func(part hclsyntax.Expression) string { return Constant(part).Text() })
+			return value.NewString(strings.Join(texts, ""))
 		}
 	case *hclsyntax.TupleConsExpr:
 		return value.NewList(group.Map(e.Exprs, Constant)...)

@@ -117,7 +117,7 @@ func Argument(b *hclsyntax.Block, name string) hclsyntax.Expression {
 	return b.Body.Attributes[name].Expr
 }
 
-// Literal returns the value of an expression that is just a string, number or boolean, and else cty.NilVal.
+// Literal returns the value of an expression that is just a string, number, boolean or null, and else cty.NilVal.
 func Literal(e hclsyntax.Expression) cty.Value {
 	switch e := e.(type) {
 	case *hclsyntax.LiteralValueExpr:
@@ -155,10 +155,10 @@ func IsLocalSource(source string) bool {
 	return strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
 }
 
+var metaArguments = []string{"count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection", JSONComment}
+
 // IsMeta reports whether an argument or nested block of a resource is for Terraform, and not for the provider.
-func IsMeta(name string) bool {
-	return slices.Contains([]string{"count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection", JSONComment}, name)
-}
+func IsMeta(name string) bool { return slices.Contains(metaArguments, name) }
 
 // Ignored returns the paths in a resource's ignore_changes. The empty one stands for all.
 func Ignored(resource *hclsyntax.Block) []value.Path {

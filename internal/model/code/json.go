@@ -71,7 +71,8 @@ func (f *File) admitJSON() error {
 		f.tokens++
 		if err != nil || d.StackDepth() > deepest || token.Kind() == '0' && len(token.String()) > longestNumber {
 			line := 1 + strings.Count(f.Text[:d.InputOffset()], "\n")
-			return fmt.Errorf("%s:%d is not valid JSON, or nests more than %d levels. Mend it until `terraform validate` passes", f.Path, line, deepest)
+			return fmt.Errorf("%s:%d is not valid JSON, or nests more than %d levels. Mend it until `terraform validate` passes",
+				f.Path, line, deepest)
 		}
 		if d.StackDepth() == 0 {
 			return nil
@@ -105,7 +106,12 @@ func (r *jsonReader) body(blockType string, e hcl.Expression) *hclsyntax.Body {
 		} else if blockType == "variable" || name == JSONComment {
 			reading = plainText
 		}
-		body.Attributes[name] = &hclsyntax.Attribute{Name: name, Expr: r.expression(value, reading), NameRange: at, SrcRange: hcl.RangeBetween(at, value.Range())}
+		body.Attributes[name] = &hclsyntax.Attribute{
+			Name:      name,
+			Expr:      r.expression(value, reading),
+			NameRange: at,
+			SrcRange:  hcl.RangeBetween(at, value.Range()),
+		}
 	})
 	return body
 }
@@ -127,7 +133,12 @@ func (r *jsonReader) blocks(blockType string, labels []string, wanted int, at hc
 	}
 	for _, body := range bodies {
 		out = append(out, &hclsyntax.Block{
-			Type: blockType, Labels: labels, Body: r.body(blockType, body), TypeRange: at, OpenBraceRange: body.StartRange(), CloseBraceRange: body.Range(),
+			Type:            blockType,
+			Labels:          labels,
+			Body:            r.body(blockType, body),
+			TypeRange:       at,
+			OpenBraceRange:  body.StartRange(),
+			CloseBraceRange: body.Range(),
 		})
 	}
 	return out
@@ -144,7 +155,8 @@ func (r *jsonReader) expression(e hcl.Expression, reading stringsAre) hclsyntax.
 	if pairs, notAnObject := hcl.ExprMap(e); !notAnObject.HasErrors() {
 		object := &hclsyntax.ObjectConsExpr{SrcRange: e.Range()}
 		for _, pair := range pairs {
-			object.Items = append(object.Items, hclsyntax.ObjectConsItem{KeyExpr: r.expression(pair.Key, reading), ValueExpr: r.expression(pair.Value, reading)})
+			key, value := r.expression(pair.Key, reading), r.expression(pair.Value, reading)
+			object.Items = append(object.Items, hclsyntax.ObjectConsItem{KeyExpr: key, ValueExpr: value})
 		}
 		return object
 	}

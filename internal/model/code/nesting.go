@@ -34,11 +34,17 @@ func (n *nesting) take(tokens hclsyntax.Tokens) {
 	case hclsyntax.TokenOBrace:
 		n.open(kind, nextWord(tokens) != "for")
 	case hclsyntax.TokenTemplateControl:
-		deepen(map[string]int{"if": 1, "for": 1, "endif": -1, "endfor": -1}[nextWord(tokens)])
+		switch nextWord(tokens) {
+		case "if", "for":
+			deepen(1)
+		case "endif", "endfor":
+			deepen(-1)
+		}
 		n.open(kind, false)
 	case hclsyntax.TokenOParen, hclsyntax.TokenOQuote, hclsyntax.TokenOHeredoc, hclsyntax.TokenTemplateInterp:
 		n.open(kind, false)
-	case hclsyntax.TokenCBrack, hclsyntax.TokenCBrace, hclsyntax.TokenCParen, hclsyntax.TokenCQuote, hclsyntax.TokenCHeredoc, hclsyntax.TokenTemplateSeqEnd:
+	case hclsyntax.TokenCBrack, hclsyntax.TokenCBrace, hclsyntax.TokenCParen,
+		hclsyntax.TokenCQuote, hclsyntax.TokenCHeredoc, hclsyntax.TokenTemplateSeqEnd:
 		if slices.Contains(openers[kind], top.opener) {
 			n.depth -= 1 + top.operators
 			n.levels = n.levels[:len(n.levels)-1]
@@ -49,7 +55,8 @@ func (n *nesting) take(tokens hclsyntax.Tokens) {
 		if top.endsAtLine && bytes.HasSuffix(tokens[0].Bytes, []byte("\n")) {
 			deepen(-top.operators)
 		}
-	case hclsyntax.TokenIdent, hclsyntax.TokenNumberLit, hclsyntax.TokenQuotedLit, hclsyntax.TokenStringLit, hclsyntax.TokenEqual, hclsyntax.TokenColon:
+	case hclsyntax.TokenIdent, hclsyntax.TokenNumberLit, hclsyntax.TokenQuotedLit, hclsyntax.TokenStringLit,
+		hclsyntax.TokenEqual, hclsyntax.TokenColon: // These add no level.
 	default:
 		deepen(1)
 	}

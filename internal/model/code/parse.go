@@ -110,11 +110,11 @@ func (f *File) admit(tokens hclsyntax.Tokens, problems hcl.Diagnostics) error {
 	n := nesting{levels: []level{{endsAtLine: true}}}
 	for i, token := range tokens {
 		n.take(tokens[i:])
-		switch {
+		switch at := (Location{f.Path, token.Range.Start.Line}); {
 		case n.depth > deepest:
-			return fmt.Errorf("%s:%d nests more than %d levels of brackets or operators. Split the expression into locals", f.Path, token.Range.Start.Line, deepest)
+			return fmt.Errorf("%s nests more than %d levels of brackets or operators. Split the expression into locals", at, deepest)
 		case token.Type == hclsyntax.TokenNumberLit && len(token.Bytes) > longestNumber:
-			return fmt.Errorf("%s:%d has a number of more than %d digits. Write it as a string", f.Path, token.Range.Start.Line, longestNumber)
+			return fmt.Errorf("%s has a number of more than %d digits. Write it as a string", at, longestNumber)
 		}
 	}
 	return nil

@@ -85,7 +85,8 @@ func (d Definition) Member(name string) Definition {
 			if name != "" && Text(item.KeyExpr) == name {
 				d.whole = d.Attribute
 				d.Name += "." + name
-				d.Attribute = &hclsyntax.Attribute{Name: name, Expr: item.ValueExpr, SrcRange: hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())}
+				at := hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())
+				d.Attribute = &hclsyntax.Attribute{Name: name, Expr: item.ValueExpr, SrcRange: at}
 			}
 		}
 	}

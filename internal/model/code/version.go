@@ -26,7 +26,7 @@ func (t *Tree) constraints() version.Constraints {
 // Versions tells whether the root module's required_version admits any version of Terraform below a given one, and any from it on.
 // Without a required_version, only the later ones count.
 func (t *Tree) Versions(boundary string) (admitsEarlier, admitsLater bool) {
-	const minors, patches = 40, 40
+	const minors, patches = 40, 40 // Every version from 0.0.0 to 1.39.39 is tried.
 	constraints, from := t.constraints(), version.Must(version.NewVersion(boundary))
 	if len(constraints) == 0 {
 		return false, true

@@ -215,5 +215,8 @@ func AsProviderStores(described *schema.Attribute, written, stored *value.Value)
 		return strings.TrimRight(strings.ToLower(strings.Join(strings.Fields(text), "")), "./")
 	}
 	hash := sha1.Sum([]byte(a)) // Some providers keep only this of user data.
-	return loosely(a) == loosely(b) || b == hex.EncodeToString(hash[:]) || a != "" && strings.HasSuffix(b, "/"+a) || b != "" && strings.HasSuffix(a, "/"+b)
+	return loosely(a) == loosely(b) || b == hex.EncodeToString(hash[:]) || endsPath(a, b) || endsPath(b, a)
 }
+
+// endsPath reports whether a name is the last part of a path or URL.
+func endsPath(name, path string) bool { return name != "" && strings.HasSuffix(path, "/"+name) }

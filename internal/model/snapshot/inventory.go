@@ -34,6 +34,6 @@ func (s *Snapshot) Inventory() Inventory {
 
 // Calls returns the module calls that hold resources themselves.
 func (s *Snapshot) Calls() []string {
-	return slices.DeleteFunc(group.Distinct(s.Blocks,
-		func(b *Block) string { return b.Module().Call() }), func(call string) bool { return call == "" })
+	calls := group.Distinct(s.Blocks, func(b *Block) string { return b.Module().Call() })
+	return slices.DeleteFunc(calls, func(call string) bool { return call == "" })
 }

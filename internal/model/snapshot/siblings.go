@@ -96,7 +96,7 @@ func (b *Block) Siblings() []Siblings {
 	var out []Siblings
 	keyed := func(instances []*Instance, step int) []*Instance {
 		return group.Where(instances, func(in *Instance) bool {
-			return in.Managed() && in.Deposed == "" && !Siblings{Step: step}.Key(in).IsNone()
+			return in.IsCurrent() && !Siblings{Step: step}.Key(in).IsNone()
 		})
 	}
 	for _, r := range b.Resources {

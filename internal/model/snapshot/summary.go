@@ -62,6 +62,12 @@ func (s *Snapshot) Summary() Summary {
 
 // Include adds another summary to this one.
 func (s *Summary) Include(o Summary) {
-	s.Instances, s.Add, s.Change, s.Destroy = s.Instances+o.Instances, s.Add+o.Add, s.Change+o.Change, s.Destroy+o.Destroy
-	s.Move, s.Import, s.Forget, s.Unknown = s.Move+o.Move, s.Import+o.Import, s.Forget+o.Forget, s.Unknown+o.Unknown
+	s.Instances += o.Instances
+	s.Add += o.Add
+	s.Change += o.Change
+	s.Destroy += o.Destroy
+	s.Move += o.Move
+	s.Import += o.Import
+	s.Forget += o.Forget
+	s.Unknown += o.Unknown
 }

@@ -140,7 +140,8 @@ func (r *reader) learnScopes(s *snapshot.Snapshot, changing []*changingHolder) {
 			h = holderOf(in)
 		}
 		for _, old := range h.rules[snapshot.Before] {
-			if old.goes = in.Action != snapshot.NoOp && !r.held[snapshot.After][old.identity()]; !old.denies {
+			if !old.denies {
+				old.goes = in.Action != snapshot.NoOp && !r.held[snapshot.After][old.identity()]
 				r.scopeOf(old).allowedBefore = append(r.scopeOf(old).allowedBefore, old)
 			}
 		}

@@ -18,6 +18,9 @@ type traffic struct {
 
 var protocols = map[string]string{"-1": "all", "*": "all", "": "all", "6": "tcp", "17": "udp", "1": "icmp"}
 
+// peersAt is the position of the peers among a firewall rule's parts. The direction, the protocol and the ports come first.
+const peersAt = 3
+
 func (t traffic) rule() rule {
 	direction, peerWord := "ingress", "from"
 	if lower := strings.ToLower(t.direction); lower == "egress" || lower == "outbound" {
@@ -48,13 +51,15 @@ func textsAt(v *value.Value, names ...string) []string {
 
 // awsTraffic reads a rule of a security group or a network ACL, inline or by itself.
 func awsTraffic(subject, direction string, v *value.Value) rule {
-	t := traffic{subject: subject, direction: direction, protocol: text(v, "protocol", "ip_protocol"), denies: text(v, "action", "rule_action") == "deny"}
+	t := traffic{subject: subject, direction: direction, protocol: text(v, "protocol", "ip_protocol")}
+	t.denies = text(v, "action", "rule_action") == "deny"
 	t.peers = textsAt(v, "cidr_blocks", "ipv6_cidr_blocks", "cidr_block", "ipv6_cidr_block", "cidr_ipv4", "cidr_ipv6",
 		"prefix_list_ids", "prefix_list_id", "security_groups", "referenced_security_group_id")
 	if v.Get("self") == value.True {
 		t.peers = append(t.peers, "itself")
 	}
-	if source := text(v, "source_security_group_id"); len(t.peers) == 0 && source != "" { // Beside another peer, it is only left to the provider.
+	// Beside another peer, the source group is only left to the provider.
+	if source := text(v, "source_security_group_id"); len(t.peers) == 0 && source != "" {
 		t.peers = []string{source}
 	}
 	switch from, to := text(v, "from_port"), text(v, "to_port"); {
@@ -78,7 +83,8 @@ func awsInline(subject string, v *value.Value) []rule {
 }
 
 func azureTraffic(subject string, v *value.Value) rule {
-	t := traffic{subject: subject, name: text(v, "name"), direction: text(v, "direction"), protocol: text(v, "protocol"), denies: text(v, "access") == "Deny"}
+	t := traffic{subject: subject, name: text(v, "name"), direction: text(v, "direction"), protocol: text(v, "protocol")}
+	t.denies = text(v, "access") == "Deny"
 	far, near := "source", "destination"
 	if t.direction == "Outbound" {
 		far, near = near, far
@@ -107,7 +113,8 @@ func googleFirewall(subject string, v *value.Value) []rule {
 	if v.Get("disabled") == value.True {
 		return nil
 	}
-	base := traffic{subject: subject, direction: v.Get("direction").Text(), peers: textsAt(v, "source_ranges", "source_tags", "source_service_accounts")}
+	base := traffic{subject: subject, direction: v.Get("direction").Text()}
+	base.peers = textsAt(v, "source_ranges", "source_tags", "source_service_accounts")
 	if base.direction == "EGRESS" {
 		base.peers = textsAt(v, "destination_ranges")
 	}
@@ -133,7 +140,8 @@ func allowList(own string, lists ...*value.Value) []rule {
 		return nil
 	}
 	r := traffic{subject: own, peers: addresses}.rule()
-	r.parts, r.isList = []part{{}, {}, {}, r.parts[3]}, true
+	clear(r.parts[:peersAt])
+	r.isList = true
 	return []rule{r}
 }
 
@@ -149,9 +157,14 @@ func firewallRules(typ, own string, v *value.Value) []rule {
 	case "aws_vpc_security_group_egress_rule":
 		return []rule{awsTraffic(text(v, "security_group_id"), "egress", v)}
 	case "aws_network_acl_rule":
-		return []rule{awsTraffic(text(v, "network_acl_id"), map[bool]string{true: "egress"}[v.Get("egress") == value.True], v)}
+		direction := "ingress"
+		if v.Get("egress") == value.True {
+			direction = "egress"
+		}
+		return []rule{awsTraffic(text(v, "network_acl_id"), direction, v)}
 	case "azurerm_network_security_group":
-		return group.Map(v.Get("security_rule").Items(), func(item *value.Value) rule { return azureTraffic(cmp.Or(text(v, "name"), own), item) })
+		name := cmp.Or(text(v, "name"), own)
+		return group.Map(v.Get("security_rule").Items(), func(item *value.Value) rule { return azureTraffic(name, item) })
 	case "azurerm_network_security_rule":
 		return []rule{azureTraffic(text(v, "network_security_group_name"), v)}
 	case "google_compute_firewall":
@@ -172,12 +185,22 @@ func firewallRules(typ, own string, v *value.Value) []rule {
 			return traffic{subject: own, peers: textsAt(item, "value")}.rule()
 		})
 	}
-	if first := text(v, "start_ip_address", "start_ip"); strings.HasPrefix(typ, "azurerm_") && strings.HasSuffix(typ, "_firewall_rule") && first != "" {
-		peer := first + "-" + text(v, "end_ip_address", "end_ip")
-		if peer == "0.0.0.0-0.0.0.0" {
-			peer = "all of Azure"
-		}
-		return []rule{traffic{subject: text(v, "server_id", "server_name", "redis_cache_name", "synapse_workspace_id"), peers: []string{peer}}.rule()}
+	if strings.HasPrefix(typ, "azurerm_") && strings.HasSuffix(typ, "_firewall_rule") {
+		return azureAddressRange(v)
 	}
 	return nil
+}
+
+// azureAddressRange reads the firewall rule of a database, a cache or the like.
+func azureAddressRange(v *value.Value) []rule {
+	first := text(v, "start_ip_address", "start_ip")
+	if first == "" {
+		return nil
+	}
+	peer := first + "-" + text(v, "end_ip_address", "end_ip")
+	if peer == "0.0.0.0-0.0.0.0" {
+		peer = "all of Azure"
+	}
+	server := text(v, "server_id", "server_name", "redis_cache_name", "synapse_workspace_id")
+	return []rule{traffic{subject: server, peers: []string{peer}}.rule()}
 }

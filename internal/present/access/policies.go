@@ -28,14 +28,16 @@ func policyRules(typ, own string, v *value.Value) []rule {
 	switch typ {
 	case "aws_lambda_permission":
 		all = append(all, rule{
-			family: policy, subject: text(v, "function_name"), condition: limit("source", textsAt(v, "source_arn", "source_account", "principal_org_id")),
-			parts: statementParts(v.Get("action"), nil, v.Get("principal")),
+			family:    policy,
+			subject:   text(v, "function_name"),
+			parts:     statementParts(v.Get("action"), nil, v.Get("principal")),
+			condition: limit("source", textsAt(v, "source_arn", "source_account", "principal_org_id")),
 		})
 	case "azurerm_role_definition":
 		for _, p := range v.Get("permissions").Items() {
 			excepted := limit("except", textsAt(p, "not_actions", "not_data_actions"))
-			actions := value.NewList(p.Get("actions"), p.Get("data_actions"))
-			all = append(all, rule{family: policy, subject: own, parts: statementParts(actions, nil, nil), condition: excepted, isOpaque: excepted != ""})
+			parts := statementParts(value.NewList(p.Get("actions"), p.Get("data_actions")), nil, nil)
+			all = append(all, rule{family: policy, subject: own, parts: parts, condition: excepted, isOpaque: excepted != ""})
 		}
 	case "google_project_iam_custom_role", "google_organization_iam_custom_role":
 		all = append(all, rule{family: policy, subject: own, parts: statementParts(v.Get("permissions"), nil, nil)})
@@ -72,7 +74,8 @@ func statements(subject string, document *value.Value) []rule {
 // grantRules reads the roles that an object gives.
 func grantRules(typ string, v *value.Value) []rule {
 	give := func(subject string, role *value.Value, to *value.Value, condition string) []rule {
-		return []rule{{family: grant, subject: subject, parts: []part{newPart("", roles, role), newPart("for", exact, to)}, condition: condition}}
+		parts := []part{newPart("", roles, role), newPart("for", exact, to)}
+		return []rule{{family: grant, subject: subject, parts: parts, condition: condition}}
 	}
 	among := func(names ...string) *value.Value { return value.NewList(group.Map(names, v.Get)...) }
 	switch {
@@ -97,7 +100,8 @@ func grantRules(typ string, v *value.Value) []rule {
 				permissions = append(permissions, value.NewString(kind+" "+p))
 			}
 		}
-		return []rule{{family: policy, subject: text(v, "key_vault_id"), parts: statementParts(value.NewList(permissions...), nil, v.Get("object_id"))}}
+		parts := statementParts(value.NewList(permissions...), nil, v.Get("object_id"))
+		return []rule{{family: policy, subject: text(v, "key_vault_id"), parts: parts}}
 	case !strings.HasPrefix(typ, "google_"):
 		return nil
 	case strings.HasSuffix(typ, "_iam_member") || strings.HasSuffix(typ, "_iam_binding"):

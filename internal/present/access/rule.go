@@ -100,6 +100,7 @@ func (r rule) isOpenToAll() bool {
 	})
 }
 
-func isAnyone(peer string) bool {
-	return slices.Contains([]string{"0.0.0.0/0", "::/0", "*", "Internet", "Any", "0.0.0.0-255.255.255.255", "allUsers", "allAuthenticatedUsers"}, peer)
-}
+// anyone lists how the clouds spell a peer or principal that leaves nobody out.
+var anyone = []string{"0.0.0.0/0", "::/0", "*", "Internet", "Any", "0.0.0.0-255.255.255.255", "allUsers", "allAuthenticatedUsers"}
+
+func isAnyone(peer string) bool { return slices.Contains(anyone, peer) }

@@ -9,7 +9,7 @@ import (
 	"github.com/keyshift/keyshift/internal/model/value"
 )
 
-// publicSwitch is an attribute that opens an object to the internet. Any other value that is listed closes it.
+// publicSwitch is an attribute that opens an object to the internet. open and closed list its values, separated by spaces.
 type publicSwitch struct{ typePrefix, pattern, open, closed string }
 
 var switches = []publicSwitch{
@@ -36,7 +36,10 @@ var switches = []publicSwitch{
 	{"google_storage_bucket", "public_access_prevention", "inherited", "enforced"},
 	{"google_sql_database_instance", "settings.ip_configuration.ipv4_enabled", "true", "false"},
 	{"google_container_cluster", "private_cluster_config.enable_private_endpoint", "false", "true"},
-	{"google_cloud_run_v2_service", "ingress", "INGRESS_TRAFFIC_ALL", "INGRESS_TRAFFIC_INTERNAL_ONLY INGRESS_TRAFFIC_INTERNAL_LOAD_BALANCER"},
+	{
+		"google_cloud_run_v2_service", "ingress",
+		"INGRESS_TRAFFIC_ALL", "INGRESS_TRAFFIC_INTERNAL_ONLY INGRESS_TRAFFIC_INTERNAL_LOAD_BALANCER",
+	},
 }
 
 // addSwitches tells the switches that an instance flips, and those that the author opens on a new one.

@@ -115,12 +115,16 @@ func (p part) mayMatch(witness string, goes bool) bool {
 
 var variable = regexp.MustCompile(`\$\{[^}]*\}`)
 
+// isAccountOf reports whether a principal is the bare number of the AWS account in an ARN.
+func isAccountOf(principal, arn string) bool {
+	return !strings.Contains(principal, ":") && strings.Contains(arn, "::"+principal+":")
+}
+
 // matches takes a policy variable for a wildcard, and ignores case, so it errs towards a match.
 func matches(wildcard, text string) bool {
 	if !strings.ContainsAny(wildcard, "*?$") {
 		isAccount := strings.HasSuffix(wildcard, ":root") && strings.HasPrefix(text, strings.TrimSuffix(wildcard, "root"))
-		isNumbered := !strings.Contains(wildcard, ":") && strings.Contains(text, "::"+wildcard+":") || !strings.Contains(text, ":") && strings.Contains(wildcard, "::"+text+":")
-		return strings.EqualFold(wildcard, text) || isAccount || isNumbered
+		return strings.EqualFold(wildcard, text) || isAccount || isAccountOf(wildcard, text) || isAccountOf(text, wildcard)
 	}
 	expression := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(variable.ReplaceAllString(wildcard, "*")))
 	isMatch, err := regexp.MatchString("(?is)^"+expression+"$", text)

@@ -39,7 +39,7 @@ func align(before, after []*value.Value) []pair {
 	m := &matching{before, after, slices.Repeat([]int{-1}, len(after)), make([]bool, len(before))}
 	if len(before) > 0 && len(after) > 0 {
 		for _, name := range names {
-			m.byUnique(name, -1)
+			m.byUnique(name, -1) // However unlike they are.
 		}
 		m.byContent()
 		m.byLikeness()

@@ -6,7 +6,8 @@ import (
 	"github.com/keyshift/keyshift/internal/base/words"
 )
 
-// Excerpt shortens a text to about limit characters. It keeps the first and the last place at which it differs from another, so that the two never read alike.
+// Excerpt shortens a text to about limit characters. It keeps the first and the last place
+// at which it differs from another, so that the two never read alike.
 func Excerpt(text, other string, limit int) string {
 	if other == "" || text == other || utf8.RuneCountInString(text) <= limit {
 		return clip(text, limit)

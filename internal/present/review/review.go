@@ -37,8 +37,10 @@ func (i Item) MayBeMeant() bool { return i.Kind != findings.Incomplete || i.Leve
 func (f File) Items() []Item {
 	var all []Item
 	for _, found := range f.Analysis.Findings {
-		blocks := blocksOf(found.Instances)
-		all = append(all, Item{Handle: found.Handle, Kind: found.Kind, Level: found.Severity, Title: found.Title, File: f.Name, Blocks: blocks})
+		all = append(all, Item{
+			Handle: found.Handle, Kind: found.Kind, Level: found.Severity, Title: found.Title,
+			File: f.Name, Blocks: blocksOf(found.Instances),
+		})
 	}
 	if note := f.Analysis.NoteOn(findings.OnDataLoss); note != nil {
 		title := note.Title + ": " + strings.TrimSuffix(note.Detail.String(), ".")

@@ -93,7 +93,7 @@ func (q Query) Match(in *snapshot.Instance) (Hit, bool) {
 			r := inValue
 			if q.ascii && len(v.Text()) == len(q.text) || !q.ascii && caseless.Fold(v.Text()) == q.text {
 				r = wholeValue
-				if slices.ContainsFunc(catalog.IDs, path.Matches) || identity.RankOf(in, path, v).IsName() || catalog.IPOf(in.Addr.Type, values) == v.Text() {
+				if isOwn(in, values, path, v) {
 					r = ownValue
 				}
 			}
@@ -103,6 +103,13 @@ func (q Query) Match(in *snapshot.Instance) (Hit, bool) {
 		})
 	}
 	return hit, hit.rank > none
+}
+
+// isOwn reports whether v, at a path in one side's values, is the instance's own id, name or IP address.
+func isOwn(in *snapshot.Instance, values *value.Value, path value.Path, v *value.Value) bool {
+	return slices.ContainsFunc(catalog.IDs, path.Matches) ||
+		identity.RankOf(in, path, v).IsName() ||
+		catalog.IPOf(in.Addr.Type, values) == v.Text()
 }
 
 // All returns the instances that match, best first.

@@ -60,7 +60,8 @@ func (t *teller) changingTarget(l *links.Link) *snapshot.Instance {
 	}
 	first, known := t.firstChanging[l.Scope]
 	if !known {
-		all := group.Where(l.Scope.Instances(), func(in *snapshot.Instance) bool { return in.Action != snapshot.NoOp && in.Exists(snapshot.After) })
+		changesAndStays := func(in *snapshot.Instance) bool { return in.Action != snapshot.NoOp && in.Exists(snapshot.After) }
+		all := group.Where(l.Scope.Instances(), changesAndStays)
 		if len(all) > 0 && group.All(all, func(in *snapshot.Instance) bool { return in.Action == all[0].Action }) {
 			first = all[0]
 		}

@@ -2,14 +2,11 @@ package summary
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/base/words"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
-	"github.com/keyshift/keyshift/internal/present/access"
 	"github.com/keyshift/keyshift/internal/present/changes"
 	"github.com/keyshift/keyshift/internal/present/diff"
 )
@@ -78,15 +75,19 @@ func (t *teller) edits() Section {
 		small := slices.Concat(group.Where(folds, isSmall)...)
 		folds = append(slices.DeleteFunc(folds, isSmall), group.By(small, func(u update) string { return u.tops })...)
 	}
-	slices.SortStableFunc(folds, func(a, b []update) int {
-		rank := func(fold []update) int { return slices.Index([]bool{false, true}, fold[0].isTagsOnly) }
-		return cmp.Or(rank(a)-rank(b), len(b)-len(a))
-	})
+	slices.SortStableFunc(folds, func(a, b []update) int { return cmp.Or(tagsLast(a)-tagsLast(b), len(b)-len(a)) })
 	section := Section{Key: "edited", Title: "Other changes", Lines: group.Map(folds, t.editLine)}
 	if len(folds) == 1 && len(folds[0]) > 1 && isOneEdit(folds[0]) {
 		section.About = "From one edit."
 	}
 	return section
+}
+
+func tagsLast(fold []update) int {
+	if fold[0].isTagsOnly {
+		return 1
+	}
+	return 0
 }
 
 // byValues parts the updates of the same attributes by their values, so that an exception does not hide behind the rule.
@@ -142,46 +143,4 @@ func (t *teller) editLine(fold []update) *Line {
 		l.At = t.locationOf(first.Instance, first.said.tops...)
 	}
 	return l
-}
-
-var accessTones = map[access.Direction]string{access.Wider: "warning", access.Public: "warning", access.Untold: "unknown", access.Added: "create", access.Narrower: "none"}
-
-// ruleAttributes are those that hold what package access reads. A change to any other is told beside the rules.
-var ruleAttributes = strings.Fields(`ingress egress security_rule allow deny policy assume_role_policy access_policies access_policy policy_document
-	resource_policy inline_policy policy_data permissions members cidr_blocks ipv6_cidr_blocks cidr_ipv4 cidr_ipv6 from_port to_port source_ranges
-	source_tags target_tags source_address_prefix source_address_prefixes destination_port_range destination_port_ranges access
-	role role_definition_id role_definition_name principal_id scope member roles users groups policy_arn start_ip_address end_ip_address`)
-
-// accessChanges has one line for the instances whose rules change in the same words.
-func (t *teller) accessChanges() Section {
-	type told struct {
-		access.Change
-		texts []words.Text
-	}
-	all := group.Map(t.access, func(c access.Change) told {
-		texts := slices.Clip(group.First(c.Lines, mostListed))
-		if more := len(c.Lines) - len(texts); more > 0 {
-			texts = append(texts, words.Say("And {}.", words.Count(more, "more rule")))
-		}
-		if c.Instance.Action == snapshot.Update {
-			isOther := func(e diff.Edit) bool {
-				return !slices.Contains(ruleAttributes, e.Top()) && !slices.Contains(c.Attributes, e.Path)
-			}
-			if others := group.Where(editsOf(c.Instance), isOther); len(others) > 0 {
-				texts = append(texts, words.Say("Also: {}", sayEdits(others)))
-			}
-		}
-		return told{c, texts}
-	})
-	slices.SortStableFunc(all, func(a, b told) int { return cmp.Compare(a.Direction, b.Direction) })
-	folds := group.By(all, func(c told) string { return fmt.Sprint(c.Direction, c.texts) })
-	return Section{Key: "access", Title: "Who can get in", Lines: group.Map(folds, func(same []told) *Line {
-		first, instances := same[0], group.Map(same, func(c told) *snapshot.Instance { return c.Instance })
-		changed := group.Distinct(changes.Shared(first.Instance).Edits(), diff.Edit.Top)
-		return &Line{
-			Tag: first.Direction.String(), Tone: cmp.Or(accessTones[first.Direction], "update"), Subject: names(instances, mostNamed), Address: addressOf(instances),
-			Texts: first.texts, Instances: instances,
-			At: t.locationOf(first.Instance, append(group.Where(changed, func(name string) bool { return slices.Contains(ruleAttributes, name) }), first.Attributes...)...),
-		}
-	})}
 }

@@ -36,7 +36,8 @@ func (t *teller) standouts() []clause {
 		}
 	}
 	if wider := t.accessOf(access.Wider); len(wider) > 0 {
-		all = append(all, plainClause(severity.Warning, words.Few(len(wider), "change")+words.Pick(len(wider), " widens", " widen")+" access", wider))
+		text := words.Few(len(wider), "change") + words.Pick(len(wider), " widens", " widen") + " access"
+		all = append(all, plainClause(severity.Warning, text, wider))
 	}
 	slices.SortStableFunc(all, func(a, b clause) int { return b.level.Rank() - a.level.Rank() })
 	return all
@@ -118,7 +119,8 @@ func (t *teller) sayPlan(sections []Section) (headline string, sequel words.Text
 		choose(c)
 	}
 	for _, say := range []func([]*snapshot.Instance) clause{sayDestroyed, t.sayOpened, sayUpdated, sayCreated} {
-		if c := say(group.Where(t.Snapshot.Instances, func(in *snapshot.Instance) bool { return in.Managed() && isNew(in) })); len(c.about) > 0 {
+		unsaid := group.Where(t.Snapshot.Instances, func(in *snapshot.Instance) bool { return in.Managed() && isNew(in) })
+		if c := say(unsaid); len(c.about) > 0 {
 			choose(withOther(c, chosen))
 		}
 	}
@@ -211,11 +213,16 @@ func (t *teller) sayRest(rest []*snapshot.Instance, sections []Section) words.Te
 	return sayTotals("Besides", rest)
 }
 
+// totalVerbs has the verb for each snapshot.Action.String that the totals count, in the order in which they are said.
+var totalVerbs = []struct{ action, verb string }{
+	{"destroy", "destroys"}, {"replace", "rebuilds"}, {"update", "updates"}, {"create", "creates"}, {"forget", "forgets"},
+}
+
 func sayTotals(opening string, rest []*snapshot.Instance) words.Text {
 	var parts []string
-	for _, action := range [][2]string{{"destroy", "destroys"}, {"replace", "rebuilds"}, {"update", "updates"}, {"create", "creates"}, {"forget", "forgets"}} {
-		if some := group.Where(rest, func(in *snapshot.Instance) bool { return in.Action.String() == action[0] }); len(some) > 0 {
-			parts = append(parts, action[1]+" "+words.Count(len(some), "object"))
+	for _, total := range totalVerbs {
+		if some := group.Where(rest, func(in *snapshot.Instance) bool { return in.Action.String() == total.action }); len(some) > 0 {
+			parts = append(parts, total.verb+" "+words.Count(len(some), "object"))
 		}
 	}
 	if len(parts) == 0 {

@@ -40,7 +40,8 @@ func names(instances []*snapshot.Instance, limit int) words.Text {
 	shown := group.First(instances, limit+1) // The rest is only counted.
 	plain := group.Map(shown, called)
 	for i, in := range shown {
-		if all[i] = plain[i]; slices.Index(plain, plain[i]) != i || slices.Contains(plain[i+1:], plain[i]) {
+		all[i] = plain[i]
+		if slices.Contains(plain[:i], plain[i]) || slices.Contains(plain[i+1:], plain[i]) {
 			all[i] = words.Clip(strings.Replace(in.Addr.Typed(), in.Addr.Type+".", "", 1), longestName)
 		}
 	}
