@@ -35,6 +35,10 @@ func TestIdentityOfSeveralValues(t *testing.T) {
 			build: listed(grants, "read:ann edit:ann read:bob edit:bob read:cy edit:cy", "read:bob edit:bob read:cy edit:cy", replaced, grant),
 			want:  one("shift danger: Removing (ann, read) and (ann, edit) rebuilds 4 other members"),
 		},
+		"under a name that has no word": {
+			build: listed("terraform_data._[%d]", "ann bob cy", "bob cy", replaced, parts("triggers_replace")),
+			want:  one("shift danger: Removing ann rebuilds bob and cy"),
+		},
 		"in place": {
 			build: listed("acme_firewall_rule.r[%d]", "a:x a:y b:x", "a:y b:x", inPlace, parts("service", "source")),
 			want:  one("shift danger: Removing (a, x) rewrites 2 rules"), never: one("go ahead"),

@@ -45,7 +45,8 @@ func (f *finder) outageOf(s *shift.Shift) outage {
 	names := words.Each(words.Strong, group.Map(torn, func(e shift.Element) string { return e.Name }), mostNamed)
 	for _, entry := range outageWords {
 		isAbout := slices.ContainsFunc(entry.words, func(word string) bool {
-			return said[len(said)-1] == word || word == "iam" && catalog.Attaches(first.Addr.Type) && slices.Contains(said, word)
+			isLast := len(said) > 0 && said[len(said)-1] == word // A name such as "_" has no word.
+			return isLast || word == "iam" && catalog.Attaches(first.Addr.Type) && slices.Contains(said, word)
 		})
 		if out.text == nil && isAbout {
 			out.text = words.Say("Meanwhile "+words.Pick(len(torn), entry.one, entry.many)+".", names)
