@@ -48,7 +48,7 @@ func (f *finder) slotConflicts() {
 	claims := group.Where(f.firm(catalog.AsVolume, catalog.AsInterface), func(a *attach.Attachment) bool { return a.Slot.IsKnown() })
 	byPlace := group.By(claims, func(a *attach.Attachment) place { return place{a.Role, a.Host.Identity(), a.Slot} })
 	clashes := group.Where(byPlace, isClash)
-	for _, ofBlock := range group.By(clashes, func(same []*attach.Attachment) string { return same[len(same)-1].Via.Addr.Local() }) {
+	for _, ofBlock := range group.By(clashes, func(same []*attach.Attachment) string { return viaLocal(same[len(same)-1]) }) {
 		n, first := len(ofBlock), ofBlock[0]
 		out := newConflict(fmt.Sprintf("The apply will fail: %s %s claimed twice", words.Count(n, "slot"), words.IsAre(n)))
 		for i, same := range ofBlock {

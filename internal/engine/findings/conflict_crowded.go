@@ -25,7 +25,7 @@ func (f *finder) crowdedSlots() {
 	})
 	byPlace := group.By(claims, func(a *attach.Attachment) place { return place{a.Role, a.Host.Link.Scope, a.Slot} })
 	crowded := group.Where(byPlace, func(same []*attach.Attachment) bool { return len(same) > len(hostsIn(same[0])) })
-	for _, ofBlock := range group.By(crowded, func(same []*attach.Attachment) string { return same[0].Via.Addr.Local() }) {
+	for _, ofBlock := range group.By(crowded, func(same []*attach.Attachment) string { return viaLocal(same[0]) }) {
 		n, first := len(ofBlock), ofBlock[0][0]
 		host := NounOf(hostsIn(first))
 		out := newConflict(fmt.Sprintf("The apply will fail: %s %s claimed more often than there are %s",

@@ -44,7 +44,7 @@ func (f *finder) sharedObjects() {
 		isExclusive := func(in *snapshot.Instance) bool { return in.Managed() && catalog.AttachesOnce(in.Addr.Type, in.After) }
 		return isSure && len(objects) > 0 && len(same) > len(objects) && group.All(objects, isExclusive)
 	})
-	for _, ofBlock := range group.By(crowded, func(same []*attach.Attachment) string { return same[0].Via.Addr.Local() }) {
+	for _, ofBlock := range group.By(crowded, func(same []*attach.Attachment) string { return viaLocal(same[0]) }) {
 		f.add(f.describeShared(ofBlock))
 	}
 }

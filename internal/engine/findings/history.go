@@ -23,7 +23,7 @@ func (f *finder) history() {
 // attachmentsLike returns the present attachments that meet a fate, by their role and the name of what makes them.
 func (f *finder) attachmentsLike(fate attach.Fate) [][]*attach.Attachment {
 	return group.By(slices.Concat(f.withFate(fate)...), func(a *attach.Attachment) [2]string {
-		return [2]string{string(a.Role), a.Via.Addr.Local()}
+		return [2]string{string(a.Role), viaLocal(a)}
 	})
 }
 
