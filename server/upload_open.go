@@ -61,8 +61,11 @@ func (s *Server) open(ctx context.Context, id string) (views.Upload, error) {
 	return u, nil
 }
 
+// analyzer is analysis.Of, or refactor.Analyze where the remedies are wanted too.
+type analyzer func(*snapshot.Snapshot) *analysis.Analysis
+
 // load reads and analyses an upload's document.
-func (s *Server) load(ctx context.Context, u store.Upload, analyze func(*snapshot.Snapshot) *analysis.Analysis) (*analysis.Analysis, error) {
+func (s *Server) load(ctx context.Context, u store.Upload, analyze analyzer) (*analysis.Analysis, error) {
 	place, err := s.opening.take(ctx)
 	if err != nil {
 		return nil, err

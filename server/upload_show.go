@@ -53,7 +53,9 @@ func attachmentsPage(w http.ResponseWriter, r *http.Request, u views.Upload) err
 func (s *Server) markdownReport(w http.ResponseWriter, r *http.Request, u views.Upload) error {
 	offerDownload(w, "report.md")
 	hazards := u.Layouts.Outlook.Hazards().Found
-	comment := render.Markdown(render.Entry{Title: u.Title, URL: s.absolute(r, "/u/"+u.ID), Analysis: u.Analysis, Hazards: hazards, Story: u.Layouts.Summary()})
+	comment := render.Markdown(render.Entry{
+		Title: u.Title, URL: s.absolute(r, "/u/"+u.ID), Analysis: u.Analysis, Hazards: hazards, Story: u.Layouts.Summary(),
+	})
 	return write(w, http.StatusOK, plainText, []byte(comment))
 }
 
@@ -62,7 +64,8 @@ func remedyFile(name string, content func(*findings.Finding) string) uploadHandl
 	return func(w http.ResponseWriter, _ *http.Request, u views.Upload) error {
 		text := strings.Join(group.Map(u.Analysis.Findings, content), "")
 		if text == "" {
-			return fault.New(fault.NotFound, "No finding of this upload offers %s. The Refactor tab writes such files for any resource.", name)
+			return fault.New(fault.NotFound,
+				"No finding of this upload offers %s. The Refactor tab writes such files for any resource.", name)
 		}
 		offerDownload(w, name)
 		return write(w, http.StatusOK, plainText, []byte(text))

@@ -43,7 +43,8 @@ func (s *Store) Previous(ctx context.Context, u Upload) (Upload, error) {
 type Query struct {
 	Offset, Limit int
 	Project       string
-	// Search is words that must all occur in the title, origin or headline, or in the title given to the upload's set. Case does not matter.
+	// Search is words that must all occur in the title, origin or headline, or in the title given to the upload's set.
+	// Case does not matter.
 	Search string
 	// Sets lists each set in the place of its members. A search also lists the members that have one of its words themselves.
 	Sets bool

@@ -119,7 +119,8 @@ func (s *Store) AddIndexed(ctx context.Context, requestKey string, entries []Ent
 		if requestKey != "" {
 			key = hash(requestKey)
 			// An upload that has expired, and waits to be swept, cannot answer a repetition.
-			_, err := tx.ExecContext(ctx, `UPDATE uploads SET request_key = NULL WHERE request_key = ? AND created_at <= ?`, key, s.cutoff())
+			_, err := tx.ExecContext(ctx,
+				`UPDATE uploads SET request_key = NULL WHERE request_key = ? AND created_at <= ?`, key, s.cutoff())
 			if err != nil {
 				return err
 			}

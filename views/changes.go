@@ -114,3 +114,10 @@ var checkTones = map[string]string{"pass": "is-create", "fail": "is-destroy", "e
 func driftOf(s *snapshot.Snapshot, in *snapshot.Instance) []*snapshot.Instance {
 	return group.Where(s.Drift, func(d *snapshot.Instance) bool { return d.ID() == in.ID() })
 }
+
+func driftLabel(in *snapshot.Instance) string {
+	if in.Exists(snapshot.After) {
+		return "changed"
+	}
+	return "gone"
+}

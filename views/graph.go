@@ -39,7 +39,8 @@ func (v GraphView) hasState() bool {
 
 func (q GraphQuery) values() url.Values {
 	values := url.Values{}
-	for name, v := range map[string]string{"side": string(q.Sides), "select": q.Select, "focus": q.Focus, "q": q.Search, "module": q.Module} {
+	single := map[string]string{"side": string(q.Sides), "select": q.Select, "focus": q.Focus, "q": q.Search, "module": q.Module}
+	for name, v := range single {
 		if v != "" {
 			values.Set(name, v)
 		}

@@ -133,7 +133,7 @@ func handover(u Upload, v RefactorView) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		case findings.NoRoute:
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<h2>This route is not recommended</h2><p>Choose another key below, or undo the edit that led here.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<h2>This route is not recommended</h2><p><a href=\"#another\">Choose another key</a>, or undo the edit that led here.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -38,7 +38,8 @@ func (c *comparer) findMode() {
 		case held == nil, mayStillHold(held, leaving[in.ID()]):
 		case in.Action == snapshot.Update || in.Action.Replaces():
 			// Was anything that the plan changes changed?
-			replaced := identity.ID(in.Before) != identity.ID(held.After) || identity.Compare(in, held, snapshot.Before) == identity.Different
+			replaced := identity.ID(in.Before) != identity.ID(held.After) ||
+				identity.Compare(in, held, snapshot.Before) == identity.Different
 			if c.differ(in, in.Before, held.After) && (replaced || !c.differ(in, in.After, held.After)) {
 				done++
 			}

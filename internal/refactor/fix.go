@@ -133,7 +133,8 @@ func (f *Fix) Report() FixReport {
 	if r.Patch, err = f.Diff(); err != nil { // A script alone would move the objects away from their code.
 		r.Script, r.Warnings = "", append([]words.Text{words.Backticked(fault.From(err).Message)}, r.Warnings...)
 	} else if f.ByScript != nil {
-		r.Warnings = append([]words.Text{f.ByScript.Then("Run each workspace's script before it is planned with the patch.")}, r.Warnings...)
+		r.Warnings = append([]words.Text{f.ByScript.Then("Run each workspace's script before it is planned with the patch.")},
+			r.Warnings...)
 	}
 	for i, w := range f.Workspaces[1:] {
 		r.Workspaces = append(r.Workspaces, WorkspaceReport{w.Name, w.Script, f.Outcomes[i+1].named()})

@@ -103,10 +103,12 @@ func sayPrevented(plan *predict.Plan) []findings.Note {
 			continue
 		}
 		_, block := plan.Snapshot.Sources.BlockOf(in.Addr.Resource)
-		if guard := code.Argument(code.Nested(block, "lifecycle"), "prevent_destroy"); guard != nil && code.Constant(guard).Text() == "true" {
+		guard := code.Argument(code.Nested(block, "lifecycle"), "prevent_destroy")
+		if guard != nil && code.Constant(guard).Text() == "true" {
 			return []findings.Note{{
 				Severity: severity.Danger, Title: "Terraform would refuse this plan",
-				Detail: words.Say("It destroys {}, which has {}. What is shown here happens if that guard is removed.", words.Code(in.Address),
+				Detail: words.Say("It destroys {}, which has {}. What is shown here happens if that guard is removed.",
+					words.Code(in.Address),
 					words.Code("prevent_destroy")),
 			}}
 		}
@@ -133,7 +135,9 @@ type ForecastSummary struct {
 // Report returns what the API and `whatif --format json` print. id is the upload's.
 func (f *Forecast) Report(id string) ForecastReport {
 	r := ForecastReport{
-		UploadReport: UploadReport{Report: f.Analysis.Report(id)}, Summary: ForecastSummary{f.Summary, f.Unsure}, Variables: map[string]string{},
+		UploadReport: UploadReport{Report: f.Analysis.Report(id)},
+		Summary:      ForecastSummary{f.Summary, f.Unsure},
+		Variables:    map[string]string{},
 	}
 	for _, s := range f.Change {
 		r.Variables[s.Input.Name] = s.Value

@@ -83,7 +83,8 @@ func adviseRefactor(a *analysis.Analysis, f *findings.Finding) {
 	f.Remedy = c.sayRemedy(f, best)
 	for _, rest := range group.First(o.verdict().Leaves(f), 1) {
 		if route != findings.NoRoute && len(rest.Refactor) > 0 {
-			f.Remedy = f.Remedy.Then("{} {} needs a refactor of its own.", words.Strong("That cures only a part."), words.Code(rest.Refactor[0]))
+			f.Remedy = f.Remedy.Then("{} {} needs a refactor of its own.",
+				words.Strong("That cures only a part."), words.Code(rest.Refactor[0]))
 		}
 	}
 }
@@ -133,7 +134,8 @@ func (c *chooser) sayRemedy(f *findings.Finding, best *attempt) words.Text {
 func (c *chooser) sayNoRemedy(f *findings.Finding) words.Text {
 	switch {
 	case f.Kind == findings.KeysReplaced:
-		return words.Say("If you mean to replace, the plan is right. {} {}", words.Strong("Keeping both sets of keys as they are is not safe."),
+		return words.Say("If you mean to replace, the plan is right. {} {}",
+			words.Strong("Keeping both sets of keys as they are is not safe."),
 			f.Trial.Sentence)
 	case c.closed != nil:
 		return c.closed.Then("Reordering the state does not help either. " +

@@ -42,6 +42,11 @@ class GraphTab {
     return this.drawn('a:has(> .g-selected)')[0];
   }
 
+  /** @returns {number} The smallest scale that the picture goes to by itself. */
+  get leastScale() {
+    return parameter('focus') ? Math.min(READABLE, this.canvas.clientWidth / FOCUS_WIDTH) : READABLE;
+  }
+
   /** Keeps the place in the browser's history, for Back, Forward and reloading. */
   savePlace() {
     if (this.shown === location.search) history.replaceState({ ...history.state, place: this.viewport.place }, '');
@@ -55,7 +60,7 @@ class GraphTab {
 
   /** Fits the picture as far as it stays readable, and shows what matters most if that leaves a part out. */
   start() {
-    this.viewport.fit(READABLE);
+    this.viewport.fit(this.leastScale);
     this.viewport.reveal(this.drawn('.g-destroy, .g-replace').slice(0, 1));
     this.revealSelection();
   }
@@ -63,7 +68,7 @@ class GraphTab {
   /** Brings the selection and its neighbours into sight, or else what a search found. */
   revealSelection() {
     const rows = this.selectedRow ? [this.selectedRow, ...this.drawn('[data-adjacent]')] : this.drawn('.g-found');
-    this.reveal(rows, parameter('focus') ? Math.min(READABLE, this.canvas.clientWidth / FOCUS_WIDTH) : READABLE);
+    this.reveal(rows, this.leastScale);
   }
 
   /**

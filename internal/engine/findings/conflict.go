@@ -65,8 +65,8 @@ func (f *finder) slotConflicts() {
 		out.Objects.Attachments = f.madeLike(slices.Concat(ofBlock...))
 		out.blame = blameSlot(first[len(first)-1])
 		out.Evidence = []words.Text{words.Say(
-			"A {} has one {} in each slot, so the second attachment is refused, part-way through the apply.",
-			hostNoun(first[0]), objectNoun(first[0]))}
+			"{} has one {} in each slot, so the second attachment is refused, part-way through the apply.",
+			words.Capital(words.A(hostNoun(first[0]))), objectNoun(first[0]))}
 		out.Remedy = slotRemedy(hostNoun(first[0]))
 		f.add(out)
 	}

@@ -44,8 +44,8 @@ func (f *finder) crowdedSlots() {
 			f.Unsettled += len(same)
 		}
 		out.Evidence = []words.Text{words.Say(
-			"The plan cannot tell which of them meet on one {} of {}, but some must. A {} has one {} in each slot.",
-			host, words.Code(first.Host.Link.Target()), host, objectNoun(first))}
+			"The plan cannot tell which of them meet on one {} of {}, but some must. {} has one {} in each slot.",
+			host, words.Code(first.Host.Link.Target()), words.Capital(words.A(host)), objectNoun(first))}
 		out.Instances = append(out.Instances, hostsIn(first)...)
 		out.Objects.Attachments = f.madeLike(slices.Concat(ofBlock...))
 		out.Remedy = slotRemedy(host)

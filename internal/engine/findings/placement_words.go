@@ -79,8 +79,8 @@ func (f *finder) describePlacement(all []*placement) *Finding {
 	}
 	out.Explanation = lead.sayCause().Then("{}", sayEachMove(moves, lead.noun()))
 	if others := len(lead.moves) - len(lead.bystanders); others > 0 {
-		out.Explanation = out.Explanation.Then("{} more {} a {} that is no longer used.",
-			words.Capital(words.Small(others)), words.Pick(others, "leaves", "leave"), lead.noun())
+		out.Explanation = out.Explanation.Then("{} more {} {} that is no longer used.",
+			words.Capital(words.Small(others)), words.Pick(others, "leaves", "leave"), words.A(lead.noun()))
 	}
 	if slices.ContainsFunc(moves, func(a *attach.Attachment) bool { return a.Other.Host.Link != nil }) {
 		out.Evidence = inferenceOf(moves, lead.noun())

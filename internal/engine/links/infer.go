@@ -87,7 +87,8 @@ func (f *inferrer) attributesOf(b *snapshot.Block) []*attribute {
 			continue
 		}
 		in.After.Leaves(func(path value.Path, v *value.Value) {
-			if !v.IsUnknown() || !mayLink(in, path) || slices.ContainsFunc(f.settled[in], func(p value.Path) bool { return p.HasPrefix(path) }) {
+			if !v.IsUnknown() || !mayLink(in, path) ||
+				slices.ContainsFunc(f.settled[in], func(p value.Path) bool { return p.HasPrefix(path) }) {
 				return
 			}
 			pattern := path.Pattern()
@@ -160,7 +161,8 @@ func (f *inferrer) inferAttribute(a *attribute, r reach, guessed bool) {
 	for _, e := range a.unknown {
 		q := questions[anchor(e.in)]
 		if q == nil {
-			q = &question{depth: depth, varies: r.varies, opaque: r.opaque, table: r.table, guessed: guessed, before: map[*snapshot.Instance]*snapshot.Instance{}}
+			q = &question{depth: depth, varies: r.varies, opaque: r.opaque, table: r.table,
+				guessed: guessed, before: map[*snapshot.Instance]*snapshot.Instance{}}
 			f.findCandidates(q, e.in, r)
 			questions[anchor(e.in)], order = q, append(order, q)
 		}

@@ -122,7 +122,9 @@ func (q *question) byOnlyCandidate() answer {
 	only := q.candidates[slices.IndexFunc(q.candidates, func(in *snapshot.Instance) bool { return q.pending[in] })]
 	hadIt := !slices.ContainsFunc(q.entries, func(e entry) bool { return q.before[e.in] != only })
 	// A local can hide that the instances of a module are given different values.
-	varies := q.varies || q.opaque && slices.ContainsFunc(q.entries, func(e entry) bool { return e.in.Resource != q.entries[0].in.Resource })
+	varies := q.varies || q.opaque && slices.ContainsFunc(q.entries, func(e entry) bool {
+		return e.in.Resource != q.entries[0].in.Resource
+	})
 	single := len(q.scopes) == 1 && (!varies || len(q.entries) == 1)
 	if q.pairs > 0 || len(q.candidates) == 1 || hadIt || single {
 		targets := slices.Repeat([]*snapshot.Instance{only}, len(q.entries))

@@ -32,7 +32,8 @@ func (r *reader) readOutputs() {
 	if r.snap.Kind == snapshot.State {
 		for name, output := range r.outputs.Members() {
 			v := output.Get("value")
-			r.snap.Outputs = append(r.snap.Outputs, &snapshot.Output{Name: name, Actions: tfjson.Actions{tfjson.ActionNoop}, Before: v, After: v})
+			r.snap.Outputs = append(r.snap.Outputs,
+				&snapshot.Output{Name: name, Actions: tfjson.Actions{tfjson.ActionNoop}, Before: v, After: v})
 		}
 		return
 	}

@@ -31,9 +31,3 @@ func (s *Snapshot) Inventory() Inventory {
 		Lookup:   len(s.Instances) - len(managed),
 	}
 }
-
-// Calls returns the module calls that hold resources themselves.
-func (s *Snapshot) Calls() []string {
-	calls := group.Distinct(s.Blocks, func(b *Block) string { return b.Module().Call() })
-	return slices.DeleteFunc(calls, func(call string) bool { return call == "" })
-}

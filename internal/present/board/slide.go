@@ -143,7 +143,12 @@ func slideOfRows(p findings.Objects) *Slide {
 		for _, side := range snapshot.Sides {
 			if in := row[side]; in != nil {
 				item := itemOf(in, "", "", side)
-				item.finish = func(item *Item) { item.Key, item.Name = identity.Short(in), identity.Describe(in, side) }
+				item.finish = func(item *Item) {
+					item.Key, item.Name = identity.Short(in), identity.Describe(in, side)
+					if item.Name == in.Addr.Key.Text() {
+						item.Name = ""
+					}
+				}
 				slide.Items[side] = append(slide.Items[side], item)
 			}
 		}

@@ -75,7 +75,8 @@ func Why(in *snapshot.Instance) words.Text {
 	reason, known := reasons[in.Reason]
 	switch {
 	case len(in.ReplacePaths) > 0 && (in.Reason == "" || in.Reason == "replace_because_cannot_update"):
-		text = text.Then("{} cannot change in place.", words.Each(words.Code, group.Unique(group.Map(in.ReplacePaths, value.Path.String)), 3))
+		text = text.Then("{} cannot change in place.",
+			words.Each(words.Code, group.Unique(group.Map(in.ReplacePaths, value.Path.String)), 3))
 	case known:
 		text = text.Then("{}", words.Backticked(reason))
 	case in.Reason != "":

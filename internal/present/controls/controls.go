@@ -69,7 +69,8 @@ func fitsLine(text string) bool { return !strings.ContainsFunc(text, unicode.IsC
 func (c *Control) addRows() {
 	entries, shape := whatif.Entries(c.Value)
 	fitsKey := func(e whatif.Entry) bool { return fitsLine(e.Key) }
-	if shape == whatif.Other || (shape == whatif.Map) != (c.Shape == whatif.Map) || len(entries) > mostRows || !group.All(entries, fitsKey) {
+	if shape == whatif.Other || (shape == whatif.Map) != (c.Shape == whatif.Map) ||
+		len(entries) > mostRows || !group.All(entries, fitsKey) {
 		return
 	}
 	all := append(entries, newcomerFor(c.Input, entries))

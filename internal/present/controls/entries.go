@@ -180,7 +180,9 @@ func newEntries(r *refactor.Result, plan *predict.Plan, existing []Entry) []Entr
 // instances returns the entry's objects, each with the same values on both sides: today's, unless it is new.
 func (e Entry) instances() []*snapshot.Instance {
 	if e.change == nil {
-		return group.Map(e.Element.Instances, func(in *snapshot.Instance) *snapshot.Instance { return onOneSide(in, e.Element.FirstSide()) })
+		return group.Map(e.Element.Instances, func(in *snapshot.Instance) *snapshot.Instance {
+			return onOneSide(in, e.Element.FirstSide())
+		})
 	}
 	in := *e.change.Model
 	in.Address, in.Previous = e.change.Address, nil
@@ -196,7 +198,8 @@ func onOneSide(in *snapshot.Instance, side snapshot.Side) *snapshot.Instance {
 
 // IsFoundInRelative reports whether a search found not the entry itself, but something that goes with it.
 func (e Entry) IsFoundInRelative() bool {
-	return e.Hit.In != nil && !slices.ContainsFunc(e.instances(), func(in *snapshot.Instance) bool { return in.Address == e.Hit.In.Address })
+	isHit := func(in *snapshot.Instance) bool { return in.Address == e.Hit.In.Address }
+	return e.Hit.In != nil && !slices.ContainsFunc(e.instances(), isHit)
 }
 
 // Names returns the object's name and IP address, where it has them.

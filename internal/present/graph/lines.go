@@ -44,7 +44,9 @@ func (v *view) makeLines() {
 		line.Count += count
 		line.Lit = line.Lit || v.litEdge(e)
 	})
-	slices.SortStableFunc(v.picture.Lines, func(a, b *Line) int { return slices.Index(fateOrder, a.Fate) - slices.Index(fateOrder, b.Fate) })
+	slices.SortStableFunc(v.picture.Lines, func(a, b *Line) int {
+		return slices.Index(fateOrder, a.Fate) - slices.Index(fateOrder, b.Fate)
+	})
 }
 
 // litEdge reports whether an edge lies on a way to or from the selection, or to what that is attached to.

@@ -107,7 +107,8 @@ func (s *State) likeness(model *Element, in *snapshot.Instance, key string, path
 		return v
 	case v.Text() == model.Key || rank.IsName() && strings.Contains(v.Text(), model.Key):
 		return value.NewString(strings.Replace(v.Text(), model.Key, key, 1))
-	case rank.IsName() && (identity.MayClash(in, path, v) || family.Varies(in, model.Side, path) || len(in.Resource.Block.Instances()) == 1):
+	case rank.IsName() && (identity.MayClash(in, path, v) ||
+		family.Varies(in, model.Side, path) || len(in.Resource.Block.Instances()) == 1):
 		return value.NewString(key)
 	case !identity.MayClash(in, path, v) && !family.Varies(in, model.Side, path):
 		return v

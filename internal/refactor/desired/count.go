@@ -25,7 +25,9 @@ func (s *State) UnderCount() *State {
 	var assumed []string
 	for _, list := range group.By(s.Elements, func(e *Element) [2]any { return [2]any{e.Model.Member, e.Model.Scope} }) {
 		first := list[0].Model
-		planned := group.Where(first.Member.Elements, func(e *family.Element) bool { return e.Scope == first.Scope && e.Exists(snapshot.After) })
+		planned := group.Where(first.Member.Elements, func(e *family.Element) bool {
+			return e.Scope == first.Scope && e.Exists(snapshot.After)
+		})
 		if !first.Member.IsCounted() || len(planned) < 2 {
 			continue
 		}

@@ -26,7 +26,8 @@ func findRelatives(f *Family, edited bool) []*Member {
 	if subject.IsMerge() {
 		return nil
 	}
-	s := &search{f.Snapshot, f.Links, subject, edited, map[string]bool{subject.Sources[0]: true}, make([]*Element, len(f.Snapshot.Instances))}
+	s := &search{f.Snapshot, f.Links, subject, edited, map[string]bool{subject.Sources[0]: true},
+		make([]*Element, len(f.Snapshot.Instances))}
 	subject.enterIn(s.elements)
 	members := []*Member{subject}
 	consider := func(in *snapshot.Instance, pairUp func(*Member) bool) {

@@ -19,7 +19,9 @@ func composite(f *family.Family) []candidate {
 	if f.Subject.IsCall() || f.Subject.IsMerge() {
 		return nil
 	}
-	instances := group.Map(group.First(f.Subject.ByScope()[0], mostRead), func(e *family.Element) *snapshot.Instance { return e.Instances[0] })
+	instances := group.Map(group.First(f.Subject.ByScope()[0], mostRead), func(e *family.Element) *snapshot.Instance {
+		return e.Instances[0]
+	})
 	parts := identity.Smallest(identity.FeaturesOf(snapshot.Siblings{Instances: instances, Step: -1}, f.Links))
 	if len(parts) == 0 || len(parts) == 1 && parts[0].Rank > identity.Setting { // Those are proposed already.
 		return nil

@@ -53,7 +53,8 @@ func Suggest(f *family.Family) []Suggestion {
 }
 
 func (k *Keys) sameAs(o *Keys) bool {
-	return slices.Equal(k.texts[snapshot.Before], o.texts[snapshot.Before]) && slices.Equal(k.texts[snapshot.After], o.texts[snapshot.After])
+	return slices.Equal(k.texts[snapshot.Before], o.texts[snapshot.Before]) &&
+		slices.Equal(k.texts[snapshot.After], o.texts[snapshot.After])
 }
 
 // rate lowers a candidate's score for each fault of its keys, and says what they are.

@@ -35,7 +35,8 @@ func Parse(template string) (pieces []Piece, problem words.Text) {
 		text, inside, opened := strings.Cut(rest, "{")
 		inside, after, closed := strings.Cut(inside, "}")
 		if strings.Contains(text, "}") || opened && !closed {
-			return nil, words.Say("The braces in {} do not match. Write a placeholder as {}.", words.Code(template), words.Code("{tags.Name}"))
+			return nil, words.Say("The braces in {} do not match. Write a placeholder as {}.",
+				words.Code(template), words.Code("{tags.Name}"))
 		}
 		pieces = append(pieces, Piece{Text: text, IsLiteral: true})
 		if !opened {

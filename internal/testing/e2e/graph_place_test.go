@@ -157,4 +157,7 @@ func TestOnAPhoneWhatOpensIsInSight(t *testing.T) {
 	b.clickInPlace(`#panel [data-name="focus"]`)
 	b.wait("#graph-state")
 	b.assertInSight(graphCard("aws_ebs_volume.data"), graphCard("aws_volume_attachment.data"), graphCard("aws_instance.storage"), "#panel h2")
+
+	b.open(b.upload(wraparound) + "/graph?focus=aws_ebs_volume.data[3]")
+	b.assertInSight(graphCard("aws_ebs_volume.data"), graphCard("aws_volume_attachment.data"), graphCard("aws_instance.storage"))
 }
