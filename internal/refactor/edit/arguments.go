@@ -80,8 +80,11 @@ func keysOf(values []*value.Value) []string {
 	return keys
 }
 
+// vary reports whether some values differ. Null and all that is empty count as the same.
 func vary(values []*value.Value) bool {
-	return slices.ContainsFunc(values, func(v *value.Value) bool { return !value.Equal(v, values[0]) && (!v.IsEmpty() || !values[0].IsEmpty()) })
+	return slices.ContainsFunc(values, func(v *value.Value) bool {
+		return !value.Equal(v, values[0]) && (!v.IsEmpty() || !values[0].IsEmpty())
+	})
 }
 
 // body returns the edits for the arguments and nested blocks at path.
@@ -188,9 +191,10 @@ func (w memberWriter) mentionsFamily(e config.Expression) bool {
 // The values of instances that go count too, since they show that the expression depends on the key.
 func (w memberWriter) variesByKey(path value.Path) bool {
 	for _, scope := range w.member.ByScope() {
-		if vary(group.Map(scope, func(e *family.Element) *value.Value {
+		values := group.Map(scope, func(e *family.Element) *value.Value {
 			return cmp.Or(e.Instances[0].After, e.Instances[0].Before).At(path)
-		})) {
+		})
+		if vary(values) {
 			return true
 		}
 	}
@@ -231,10 +235,11 @@ func (w memberWriter) expression(path value.Path, values []*value.Value, all boo
 	sameShape := group.All(values, func(v *value.Value) bool {
 		return v.Kind() == first.Kind() && len(v.Items()) == len(first.Items()) && slices.Equal(v.Keys(), first.Keys())
 	})
+	isInside := func(l *links.Link) bool { return len(l.Path) > len(path) }
 	switch {
 	case sameShape && len(first.Items()) > 0:
 		return w.collection(path, values, all)
-	case !group.All(values, isWritable) || slices.ContainsFunc(w.linksUnder(path), func(l *links.Link) bool { return len(l.Path) > len(path) }):
+	case !group.All(values, isWritable) || slices.ContainsFunc(w.linksUnder(path), isInside):
 		return "", false
 	case !all && group.All(values, func(v *value.Value) bool { return value.Equal(v, first) }):
 		return literal(first), true

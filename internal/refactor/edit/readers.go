@@ -60,9 +60,10 @@ func ReadersOf(s *desired.State) Readers {
 		attribute
 		member *family.Member
 	}
-	for _, same := range group.By(f.incoming(), func(l *links.Link) reader {
+	readerOf := func(l *links.Link) reader {
 		return reader{attribute{l.From.Resource.Block, l.Pattern}, s.ElementOf(l.To).Member}
-	}) {
+	}
+	for _, same := range group.By(f.incoming(), readerOf) {
 		f.rewriteLinks(same)
 	}
 	for _, m := range s.Members {

@@ -34,7 +34,8 @@ func newRows() *rows { return &rows{cells: map[string]map[row]string{}} }
 
 // carry adds a field with one expression for each of a member's elements, and returns how to refer to it.
 func (r *rows) carry(attribute string, elements []*desired.Element, expressions []string) string {
-	if slices.EqualFunc(elements, expressions, func(e *desired.Element, expression string) bool { return expression == addr.Quote(e.Key) }) {
+	isKey := func(e *desired.Element, expression string) bool { return expression == addr.Quote(e.Key) }
+	if slices.EqualFunc(elements, expressions, isKey) {
 		return "each.key"
 	}
 	base := identifier(attribute)

@@ -29,7 +29,7 @@ type probe struct {
 
 var errChangesNow = &rewrite.Refusal{Reason: "Every key or pin that would cure it changes some objects at once, before that edit is made."}
 
-// IsUntried reports whether a finding of a next change is an accident, and none that the patch has been tried on already.
+// IsUntried reports whether a finding of a next change is an accident that the search has not failed on already.
 func (r *Result) IsUntried(f *findings.Finding) bool {
 	isTried := func(left *findings.Finding) bool {
 		return left.Kind == f.Kind && slices.Equal(subjectOf(left), subjectOf(f))
@@ -52,7 +52,8 @@ func (r *Result) Ahead(next Next) (*Result, error) {
 		}
 		p.ceilings = append(p.ceilings, ceiling)
 	}
-	if d.ahead = p; d.main().plan != nil {
+	d.ahead = p
+	if d.main().plan != nil {
 		var err error
 		if d.ahead, err = s.follow(p, d.main(), d.main().moves); err != nil {
 			return nil, err
@@ -63,7 +64,8 @@ func (r *Result) Ahead(next Next) (*Result, error) {
 	out.Remaining = slices.Clone(r.Remaining)
 	for _, f := range cured.subject().findings() {
 		if why := reasons[f.Title]; why != nil {
-			out.Remaining = append(out.Remaining, remaining(Remaining{Kind: f.Kind, Severity: f.Severity, Title: "After that edit: " + f.Clause()}, why))
+			left := Remaining{Kind: f.Kind, Severity: f.Severity, Title: "After that edit: " + f.Clause()}
+			out.Remaining = append(out.Remaining, left.because(why))
 		}
 	}
 	return out, nil

@@ -80,9 +80,10 @@ func (t *trial) analysis() *analysis.Analysis {
 
 func (t *trial) findings() []*findings.Finding { return t.analysis().Findings }
 
-// verdict needs a plan.
+// verdict judges the trial's plan, which must not be nil.
 func (t *trial) verdict() *verdict.Verdict {
-	if t.analysis(); t.judged == nil {
+	if t.judged == nil {
+		t.analysis() // It sets t.predicted.
 		t.judged = verdict.Of(t.plan, t.predicted, t.intent)
 	}
 	return t.judged
@@ -91,13 +92,18 @@ func (t *trial) verdict() *verdict.Verdict {
 // inSources returns a path of the tree as it is from the folder of the sources.
 func inSources(tree *code.Tree, name string) string { return path.Join(tree.Dir, name) }
 
-// edited returns a tree with those files replaced that another tree shares with it. It is the same tree if there are none.
+// edited returns a tree with new text for the files that it shares with another. files has that text, by the paths in the other.
+// It returns the same tree if it shares none.
 func edited(tree, of *code.Tree, files rewrite.Files) (*code.Tree, error) {
 	next, changed := maps.Clone(tree.Files), false
 	for _, name := range slices.Sorted(maps.Keys(files)) {
+		refuse := func(reason string) error {
+			return &rewrite.Refusal{At: &code.Location{File: name, Line: 1}, Reason: reason}
+		}
 		at := inSources(of, name)
 		if strings.HasPrefix(at, "../") || path.IsAbs(at) || strings.ContainsFunc(at, unicode.IsControl) {
-			return nil, &rewrite.Refusal{At: &code.Location{File: name, Line: 1}, Reason: outsideTheFolder}
+			return nil, refuse("This file lies outside the folder of the sources. " +
+				"Give a folder that holds all the modules as the sources, such as the repository's.")
 		}
 		for own, f := range tree.Files {
 			if inSources(tree, own) != at {
@@ -106,13 +112,14 @@ func edited(tree, of *code.Tree, files rewrite.Files) (*code.Tree, error) {
 			// Each upload numbers its hidden secrets in its own way.
 			text, err := patch.File{Old: of.Files[name].Text, New: files[name]}.Over(f.Text)
 			if errors.Is(err, patch.ErrSecret) {
-				return nil, &rewrite.Refusal{At: &code.Location{File: name, Line: 1}, Reason: "The new code would have to move or copy a secret that is written in this file. Put it in a variable first."}
+				return nil, refuse("The new code would have to move or copy a secret that is written in this file. " +
+					"Put it in a variable first.")
 			} else if err != nil {
-				return nil, &rewrite.Refusal{At: &code.Location{File: name, Line: 1}, Reason: "Another workspace was planned with another version of this file. Plan all of them from one commit."}
+				return nil, refuse("Another workspace was planned with another version of this file. Plan all of them from one commit.")
 			}
 			parsed, err := new(code.Parser).Parse(own, text)
 			if err != nil {
-				return nil, &rewrite.Refusal{At: &code.Location{File: name, Line: 1}, Reason: "Keyshift could not write valid code for this file."}
+				return nil, refuse("Keyshift could not write valid code for this file.")
 			}
 			next[own], changed = parsed, true
 		}
@@ -122,8 +129,6 @@ func edited(tree, of *code.Tree, files rewrite.Files) (*code.Tree, error) {
 	}
 	return tree.WithFiles(next), nil
 }
-
-const outsideTheFolder = "This file lies outside the folder of the sources. Give a folder that holds all the modules as the sources, such as the repository's."
 
 // with returns the trial of other sources, with more moves.
 func (s *search) with(t *trial, tree *code.Tree, moves []moved.Move) (*trial, error) {

@@ -68,6 +68,10 @@ type Remaining struct {
 	Location *code.Location `json:"location,omitempty"`
 }
 
+func remainingOf(f *findings.Finding) Remaining {
+	return Remaining{Kind: f.Kind, Severity: f.Severity, Title: f.Title}
+}
+
 // All cures every finding of an upload that code can cure. also are other workspaces that the patch must serve.
 // An error is the user's: some upload has no sources, or not its own.
 func All(upload Upload, also ...Upload) (*Result, error) {
@@ -82,7 +86,7 @@ func All(upload Upload, also ...Upload) (*Result, error) {
 		if f.Kind == findings.KeysReplaced && !slices.ContainsFunc(upload.Findings, isOwn) {
 			reasons[f.Title] = errEntriesReplaced
 		}
-		r.Remaining = append(r.Remaining, remaining(Remaining{Kind: f.Kind, Severity: f.Severity, Title: f.Title}, reasons[f.Title]))
+		r.Remaining = append(r.Remaining, remainingOf(f).because(reasons[f.Title]))
 	}
 	return r, nil
 }
@@ -116,12 +120,14 @@ func Refactor(upload Upload, req Request) (*Result, error) {
 	}
 	if err != nil {
 		r := d.result()
-		r.Remaining = []Remaining{remaining(Remaining{Title: "No patch is offered"}, err)}
+		r.Remaining = []Remaining{Remaining{Title: "No patch is offered"}.because(err)}
 		return r, nil
 	}
 	r := done.result()
 	for _, f := range done.main().findings() {
-		r.Remaining = append(r.Remaining, Remaining{Kind: f.Kind, Severity: f.Severity, Title: f.Title, Reason: words.Say("It is about other resources.")})
+		left := remainingOf(f)
+		left.Reason = words.Say("It is about other resources.")
+		r.Remaining = append(r.Remaining, left)
 	}
 	return r, nil
 }
@@ -143,9 +149,10 @@ func SharesCode(a, b *analysis.Analysis) bool {
 	}
 	for name, f := range own.Files {
 		if text, has := texts[inSources(own, name)]; has {
-			if shared++; !patch.IsSameFile(f.Text, text) {
+			if !patch.IsSameFile(f.Text, text) {
 				return false
 			}
+			shared++
 		}
 	}
 	return shared > 0

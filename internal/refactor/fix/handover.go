@@ -74,7 +74,9 @@ func whyNoBlocks(trials []*trial) words.Text {
 	if len(all) == 0 {
 		return nil
 	}
-	from, to := group.Distinct(all, func(m moved.Move) string { return m.From }), group.Distinct(all, func(m moved.Move) string { return m.To })
+	from := group.Distinct(all, func(m moved.Move) string { return m.From })
+	to := group.Distinct(all, func(m moved.Move) string { return m.To })
+	isAmbiguous := len(from) < len(all) || len(to) < len(all)
 	together := moved.TableOf(all)
 	for _, t := range trials {
 		own := moved.TableOf(t.moves)
@@ -84,8 +86,9 @@ func whyNoBlocks(trials []*trial) words.Text {
 				continue
 			}
 			place := own.Follow(in.Addr).String()
-			if place != together.Follow(in.Addr).String() || len(from) < len(all) || len(to) < len(all) {
-				return words.Say("The workspaces have different objects at the same addresses, so no {} blocks can serve them all.", words.Code("moved"))
+			if isAmbiguous || place != together.Follow(in.Addr).String() {
+				return words.Say("The workspaces have different objects at the same addresses, so no {} blocks can serve them all.",
+					words.Code("moved"))
 			}
 			if own[in.Address] != "" {
 				modules = append(modules, in.Addr.Module)
@@ -117,7 +120,8 @@ func (t *trial) stateMoves() []moved.Move {
 func (r *Result) addBlocks(tree *code.Tree, moves []moved.Move, workspaces []string) {
 	text := "# These moves fit the state that they were made from. Another workspace may\n# have other objects at the old addresses.\n\n"
 	if len(workspaces) > 1 {
-		text = "# These moves were checked against the states of " + words.Few(len(workspaces), "workspace") + ". Any other\n# may have other objects at the old addresses.\n\n"
+		text = "# These moves were checked against the states of " + words.Few(len(workspaces), "workspace") + ". Any other\n" +
+			"# may have other objects at the old addresses.\n\n"
 	}
 	text += moved.HCL(moves)
 	f := patch.File{Path: inSources(tree, MovedFile), IsNew: tree.Files[MovedFile] == nil}
@@ -128,7 +132,7 @@ func (r *Result) addBlocks(tree *code.Tree, moves []moved.Move, workspaces []str
 	case !f.IsNew:
 		f.Old, f.New = tree.Files[MovedFile].Text, tree.Files[MovedFile].Text
 	}
-	neighbour := f.Old
+	neighbour := f.Old // a file of the root module, whose line ends the blocks get
 	for _, name := range slices.Sorted(maps.Keys(tree.Files)) {
 		if neighbour == "" && !strings.Contains(name, "/") {
 			neighbour = tree.Files[name].Text
@@ -148,12 +152,15 @@ func (d *draft) warnings(r *Result) []words.Text {
 	out := group.Map(group.Where(d.caveats, func(caveat string) bool { return caveat != "" }), words.Backticked)
 	own := d.main()
 	if d.hasPins {
-		out = append(out, words.Say("The pins hold this workspace's objects where they are. Leave the patch out if you mean them to move, and check it against any other workspace that uses this code."))
+		out = append(out, words.Say("The pins hold this workspace's objects where they are. "+
+			"Leave the patch out if you mean them to move, and check it against any other workspace that uses this code."))
 	}
 	for _, m := range group.Where(own.tree.Modules(), func(m *code.Module) bool { return m.Parent != nil }) {
-		isEdited := slices.ContainsFunc(r.Patch, func(f patch.File) bool { return path.Dir(f.Path) == inSources(own.tree, m.Dir) })
+		dir := inSources(own.tree, m.Dir)
+		isEdited := slices.ContainsFunc(r.Patch, func(f patch.File) bool { return path.Dir(f.Path) == dir })
 		if isEdited && len(own.moves) > 0 {
-			out = append(out, words.Say("Any other configuration that calls {} gets the new keys too, and needs moves of its own.", words.Code(inSources(own.tree, m.Dir))))
+			out = append(out, words.Say("Any other configuration that calls {} gets the new keys too, and needs moves of its own.",
+				words.Code(dir)))
 			break
 		}
 	}
@@ -161,8 +168,10 @@ func (d *draft) warnings(r *Result) []words.Text {
 		out = append(out, words.Say("{} that you took out {} no new key, so putting {} back would build {} anew.",
 			words.Capital(words.Few(n, "entry")), words.Pick(n, "gets", "get"), words.Pick(n, "it", "them"), words.Pick(n, "it", "them")))
 	}
-	if admitsOlder, _ := own.tree.Versions(moved.FirstVersion); admitsOlder && r.ByScript == nil && len(own.moves) > 0 && !own.Snapshot.OpenTofu {
-		out = append(out, words.Say("{} still admits Terraform before 1.1, which rejects {} blocks. Raise it if anyone could run such a version.", words.Code("required_version"), words.Code("moved")))
+	hasBlocks := r.ByScript == nil && len(own.moves) > 0
+	if admitsOlder, _ := own.tree.Versions(moved.FirstVersion); admitsOlder && hasBlocks && !own.Snapshot.OpenTofu {
+		out = append(out, words.Say("{} still admits Terraform before 1.1, which rejects {} blocks. "+
+			"Raise it if anyone could run such a version.", words.Code("required_version"), words.Code("moved")))
 	}
 	return out
 }

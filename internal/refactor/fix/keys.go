@@ -44,7 +44,7 @@ func findKeys(scopes []*scope, way *rewrite.Rekeying, unmoved *trial) error {
 	}
 	s := unmoved.snapshot()
 	dir := inSources(s.Sources, s.Sources.At(scopes[0].place.Module()).Dir)
-	existing, wanted := cellsOf(s, snapshot.Before, dir, way.Blocks), cellsOf(s, snapshot.After, dir, way.Blocks)
+	existing, wanted := rowsOf(s, snapshot.Before, dir, way.Blocks), rowsOf(s, snapshot.After, dir, way.Blocks)
 	var readers []*reader
 	for _, sc := range scopes {
 		inPlace := rewrite.Evaluate(sc.place, way.Blocks[0].NewKeys)
@@ -78,7 +78,8 @@ func newReader(l *links.Set, way *rewrite.Rekeying, sc *scope, existing, wanted 
 	parts := rewrite.Evaluate(sc.place, way.Parts)
 	for _, row := range wanted {
 		if own := parts.Get(row.old.Text()); len(own.Items()) == len(way.Glue)-1 {
-			r.wanted, r.parts = append(r.wanted, factsOf(l, row, snapshot.After)), append(r.parts, group.Map(own.Items(), (*value.Value).Text))
+			r.wanted = append(r.wanted, factsOf(l, row, snapshot.After))
+			r.parts = append(r.parts, group.Map(own.Items(), (*value.Value).Text))
 			r.isWanted[row.old.Text()] = true
 		}
 	}
@@ -102,7 +103,9 @@ func factsOf(l *links.Set, r *row, side snapshot.Side) facts {
 		for _, link := range l.From(c.in, side) {
 			isMate := slices.ContainsFunc(r.cells, func(other cell) bool { return other.in == link.To })
 			if at := c.position + " " + link.Path.String(); link.To != nil && !isMate {
-				out[at+" address"], out[at+" name"], out[at+" key"] = link.To.Address, identity.Name(link.To, side), keyOf(link.To)
+				out[at+" address"] = link.To.Address
+				out[at+" name"] = identity.Name(link.To, side)
+				out[at+" key"] = keyOf(link.To)
 			}
 		}
 	}
@@ -164,13 +167,15 @@ func (r *reader) keysBy(witnesses []witness) (keys []string, score []int) {
 		if taken[key] {
 			return nil, nil
 		}
-		if keys = append(keys, key); key != "" {
+		keys = append(keys, key)
+		if key != "" {
 			taken[key] = true
 		}
 		if r.isWanted[key] {
 			stillWanted++
 		}
 	}
+	// The first counts most: some row is still wanted, no witness goes by position, the witnesses are strong, many rows get keys.
 	return keys, []int{min(1, stillWanted), min(int(weakest), int(byTable)), total, stillWanted, len(taken)}
 }
 

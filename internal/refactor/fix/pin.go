@@ -50,7 +50,8 @@ func wishesOf(f *findings.Finding) []wish {
 			all = append(all, wish{block: a.Via.Resource.Block.Address, path: slot, isShared: f.Kind == findings.Rewired})
 		}
 	}
-	return group.Map(group.By(all, func(w wish) string { return w.block + " " + w.path.String() }), func(same []wish) wish { return same[0] })
+	alike := group.By(all, func(w wish) string { return w.block + " " + w.path.String() })
+	return group.Map(alike, func(same []wish) wish { return same[0] })
 }
 
 // pinned gives the draft in which the objects of a finding keep what position gives them today.

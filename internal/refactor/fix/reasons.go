@@ -16,8 +16,10 @@ import (
 
 var (
 	errNoRoute         = &rewrite.Refusal{Reason: "No key or pin that Keyshift can write cures it. Follow the finding's remedy."}
-	errEntriesReplaced = &rewrite.Refusal{Reason: "The patched plan says this because you took some entries out and put others in. If you mean that, it is right."}
-	errBudget          = &rewrite.Refusal{Reason: "Keyshift stopped before it got to this. Merge the patch, plan again, and run it once more."}
+	errEntriesReplaced = &rewrite.Refusal{
+		Reason: "The patched plan says this because you took some entries out and put others in. If you mean that, it is right.",
+	}
+	errBudget = &rewrite.Refusal{Reason: "Keyshift stopped before it got to this. Merge the patch, plan again, and run it once more."}
 )
 
 // harmful is a route that was tried, with the verdict on it.
@@ -36,6 +38,7 @@ type elsewhere struct {
 
 func (e *elsewhere) Unwrap() error { return e.error }
 
+// inWorkspace names the workspace of a draft's i-th trial in an error, unless that is the upload's own or a probe.
 func inWorkspace(d *draft, i int, err error) error {
 	if i == 0 || i >= len(d.trials) {
 		return err
@@ -50,7 +53,8 @@ func whyIncurable(t *trial, f *findings.Finding) error {
 	case t.IsIncomplete():
 		reason = "This plan is incomplete, so no patch can be proved on it. Make a full plan."
 	case f.Kind == findings.ScaleDown:
-		reason = "It is right if these are the ones that you mean to remove. To remove others, give the block new keys with `refactor` first."
+		reason = "It is right if these are the ones that you mean to remove. " +
+			"To remove others, give the block new keys with `refactor` first."
 	case f.Kind == findings.KeysReplaced:
 		reason = "Only you know whether the new keys are meant to replace the old ones."
 	case f.Kind == findings.Rekeyed && len(f.Twins) == 0:
@@ -86,8 +90,8 @@ func mostTelling(reasons []error) error {
 	return slices.MaxFunc(append(reasons, errNoRoute), func(a, b error) int { return progress(a) - progress(b) })
 }
 
-// remaining puts a reason into words.
-func remaining(r Remaining, err error) Remaining {
+// because returns the entry with an error put into words as its reason.
+func (r Remaining) because(err error) Remaining {
 	var refusal *rewrite.Refusal
 	var failure *predict.Failure
 	var harm *harmful

@@ -38,7 +38,7 @@ func (s *search) rekeyed(d *draft, req Request) iter.Seq2[*draft, error] {
 		}
 		module, _ := split(req.Resources[0])
 		request := rewrite.Request{Blocks: group.Map(req.Resources, localOf), Into: req.Into, Without: group.Map(req.Without, localOf)}
-		request.Key, _ = keys.Parse(req.Key) // It has given keys already.
+		request.Key, _ = keys.Parse(req.Key) // The caller has made req.Moves from it, so it is valid.
 		var ways []*rewrite.Rekeying
 		folder, err := rewrite.Open(d.main().snapshot(), module)
 		if err == nil {
@@ -100,7 +100,8 @@ func (s *search) rekey(d *draft, way *rewrite.Rekeying, req Request) (*draft, er
 		}
 		next, err := s.edit(d, files, moves)
 		if err == nil {
-			next.hasPins, next.unnamed = d.hasPins || slices.Contains(order.Pinned, true), d.unnamed+unnamedIn(own)
+			next.hasPins = d.hasPins || slices.Contains(order.Pinned, true)
+			next.unnamed = d.unnamed + unnamedIn(own)
 		}
 		return next, err
 	}
@@ -121,7 +122,10 @@ func withFewestPins(write func(rewrite.Order) (*draft, error), keys []string, po
 	}
 	try := func(other []bool, winsTies bool) {
 		next, failure := write(rewrite.Order{Keys: keys, Pinned: other})
-		if failure == nil && (err != nil || next.disturbance() < best.disturbance() || winsTies && next.disturbance() == best.disturbance()) {
+		if failure != nil {
+			return
+		}
+		if err != nil || next.disturbance() < best.disturbance() || winsTies && next.disturbance() == best.disturbance() {
 			best, err, pins = next, nil, other
 		}
 	}
@@ -160,14 +164,16 @@ func orderOf(scopes []*scope, way *rewrite.Rekeying) []string {
 				return nil
 			}
 			i := row.old.Int()
-			if order = append(order, make([]string, max(0, i+1-len(order)))...); order[i] != "" && order[i] != row.next {
+			order = append(order, make([]string, max(0, i+1-len(order)))...)
+			if order[i] != "" && order[i] != row.next {
 				return nil
 			}
 			order[i] = row.next
 		}
 	}
 	wanted := group.Map(scopes, func(sc *scope) *value.Value {
-		return value.NewList(group.Map(slices.SortedFunc(slices.Values(rewrite.Evaluate(sc.place, way.Parts).Keys()), addr.Natural), value.NewString)...)
+		names := slices.SortedFunc(slices.Values(rewrite.Evaluate(sc.place, way.Parts).Keys()), addr.Natural)
+		return value.NewList(group.Map(names, value.NewString)...)
 	})
 	return rewrite.WithNewcomers(order, wanted)
 }
@@ -180,23 +186,36 @@ func (s *search) withMovedBlocks(d *draft, f *findings.Finding) iter.Seq2[*draft
 		}
 		moves := make([][]moved.Move, len(d.trials))
 		for i, t := range d.trials {
-			for _, own := range group.Where(t.findings(), func(own *findings.Finding) bool { return own == f || i > 0 && sharesBlocks(own, f) }) {
-				advice := moved.Advise(t.snapshot(), t.snapshot(), group.Map(own.Twins, func(p identity.Pair) moved.Pair { return moved.Pair{Old: p.Old, New: p.New} }))
-				for _, p := range own.Twins {
-					if obstacle := advice.Obstacles[p.Old]; obstacle != moved.None && obstacle != moved.NoBlocks && obstacle != moved.OtherPackage {
-						yield(nil, inWorkspace(d, i, &rewrite.Refusal{At: f.Location, Reason: obstacle.String() + ". Follow the finding's remedy."}))
-						return
-					}
+			isTheSame := func(own *findings.Finding) bool { return own == f || i > 0 && sharesBlocks(own, f) }
+			for _, own := range group.Where(t.findings(), isTheSame) {
+				more, obstacle := movesOfTwins(t.snapshot(), own.Twins)
+				if obstacle != moved.None {
+					refusal := &rewrite.Refusal{At: f.Location, Reason: obstacle.String() + ". Follow the finding's remedy."}
+					yield(nil, inWorkspace(d, i, refusal))
+					return
 				}
-				moves[i] = slices.Concat(moves[i], advice.Blocks, advice.Commands)
+				moves[i] = append(moves[i], more...)
 			}
 		}
 		next, err := s.edit(d, nil, moves)
 		if err == nil {
-			next = next.describing("add the moved blocks", group.Map(f.Twins, func(p identity.Pair) string { return p.New.Resource.Block.Address })...)
+			blocks := group.Map(f.Twins, func(p identity.Pair) string { return p.New.Resource.Block.Address })
+			next = next.describing("add the moved blocks", blocks...)
 		}
 		yield(next, err)
 	}
+}
+
+// movesOfTwins returns the moves that take each object to its twin's address, or the first obstacle that state mv does not get round.
+func movesOfTwins(s *snapshot.Snapshot, twins []identity.Pair) ([]moved.Move, moved.Obstacle) {
+	pairs := group.Map(twins, func(p identity.Pair) moved.Pair { return moved.Pair{Old: p.Old, New: p.New} })
+	advice := moved.Advise(s, s, pairs)
+	for _, p := range twins {
+		if obstacle := advice.Obstacles[p.Old]; obstacle != moved.None && obstacle != moved.NoBlocks && obstacle != moved.OtherPackage {
+			return nil, obstacle
+		}
+	}
+	return slices.Concat(advice.Blocks, advice.Commands), moved.None
 }
 
 func sharesBlocks(a, b *findings.Finding) bool {

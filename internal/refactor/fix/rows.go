@@ -13,6 +13,7 @@ import (
 	"github.com/keyshift/keyshift/internal/model/addr"
 	"github.com/keyshift/keyshift/internal/model/code"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
+	"github.com/keyshift/keyshift/internal/refactor/moves"
 	"github.com/keyshift/keyshift/internal/refactor/rewrite"
 )
 
@@ -38,17 +39,26 @@ type cell struct {
 	position string // in the row: its block, and its address inside a module instance
 }
 
-// cellsOf returns the instances of some blocks on one side, by the address of the module instance that has the blocks.
-func cellsOf(s *snapshot.Snapshot, side snapshot.Side, dir string, blocks []rewrite.Renaming) map[string][]*row {
+// rowsOf returns the rows of some blocks on one side, by the address of the module instance that has the blocks.
+func rowsOf(s *snapshot.Snapshot, side snapshot.Side, dir string, blocks []rewrite.Renaming) map[string][]*row {
+	localOnSide := func(b rewrite.Renaming) string {
+		if side == snapshot.Before {
+			return b.From
+		}
+		return b.To
+	}
 	rows := map[string][]*row{}
 	byKey := map[[2]string]*row{}
 	for _, in := range s.Instances {
-		for depth := 0; depth <= len(in.Addr.Module) && in.IsCurrent() && in.Exists(side); depth++ {
+		if !in.IsCurrent() || !in.Exists(side) {
+			continue
+		}
+		for depth := range len(in.Addr.Module) + 1 {
 			module, local, key := in.Addr.Module[:depth], in.Addr.Local(), in.Addr.Key
 			if depth < len(in.Addr.Module) {
 				local, key = "module."+in.Addr.Module[depth].Name, in.Addr.Module[depth].Key
 			}
-			i := slices.IndexFunc(blocks, func(b rewrite.Renaming) bool { return local == [2]string{b.From, b.To}[side] })
+			i := slices.IndexFunc(blocks, func(b rewrite.Renaming) bool { return local == localOnSide(b) })
 			if i < 0 || s.Sources.At(module) == nil || inSources(s.Sources, s.Sources.At(module).Dir) != dir {
 				continue
 			}
@@ -75,7 +85,7 @@ func scopesOf(t *trial, dir string, way *rewrite.Rekeying) []*scope {
 		return nil
 	}
 	unchanged := group.Map(way.Blocks, func(b rewrite.Renaming) rewrite.Renaming { return rewrite.Renaming{From: b.From, To: b.From} })
-	existing, wanted := cellsOf(s, snapshot.Before, dir, way.Blocks), cellsOf(s, snapshot.After, dir, unchanged)
+	existing, wanted := rowsOf(s, snapshot.Before, dir, way.Blocks), rowsOf(s, snapshot.After, dir, unchanged)
 	return group.Map(eval.NewConsole(s).Modules(t.tree.Modules()[i].Dir), func(p eval.Place) *scope {
 		sc := &scope{place: p, rows: existing[p.Module().String()]}
 		sc.changes = slices.ContainsFunc(slices.Concat(sc.rows, wanted[p.Module().String()]), func(r *row) bool {
@@ -98,7 +108,8 @@ func keysFromMoves(scopes []*scope, moves []moved.Move) error {
 			if r.next == "" && r.old.IsName() {
 				r.next = r.old.Text()
 			} else if r.next == "" {
-				return &rewrite.Refusal{Reason: fmt.Sprintf("The key gives nothing for `%s`, which the same code makes. Leave the key to Keyshift.", r.cells[0].element)}
+				return &rewrite.Refusal{Reason: fmt.Sprintf(
+					"The key gives nothing for `%s`, which the same code makes. Leave the key to Keyshift.", r.cells[0].element)}
 			}
 		}
 	}
@@ -112,12 +123,7 @@ func unnamedIn(scopes []*scope) (n int) {
 	return n
 }
 
-// addresses is a Workspace for moves that all have a key at their end.
-type addresses struct{ held, declared map[string]bool }
-
-func (a addresses) Holds(address string, _ bool) bool    { return a.held[address] }
-func (a addresses) Declares(address string, _ bool) bool { return a.declared[address] }
-
+// elementsOf returns the addresses of the instances on one side, and of the module instances that they are in.
 func elementsOf(s *snapshot.Snapshot, side snapshot.Side) map[string]bool {
 	all := map[string]bool{}
 	for _, in := range group.Where(s.Instances, func(in *snapshot.Instance) bool { return in.Exists(side) }) {
@@ -131,8 +137,8 @@ func elementsOf(s *snapshot.Snapshot, side snapshot.Side) map[string]bool {
 
 // movesFor returns the moves that take each row to its new key. unmoved is the trial of the new code without them.
 func movesFor(t, unmoved *trial, scopes []*scope) ([]moved.Move, error) {
-	w := addresses{elementsOf(t.snapshot(), snapshot.Before), elementsOf(unmoved.snapshot(), snapshot.After)}
-	var moves []moved.Move
+	w := moves.Workspace{Held: elementsOf(t.snapshot(), snapshot.Before), Declared: elementsOf(unmoved.snapshot(), snapshot.After)}
+	var out []moved.Move
 	for _, sc := range scopes {
 		for _, r := range group.Where(sc.rows, func(r *row) bool { return r.next != "" }) {
 			for _, c := range r.cells {
@@ -145,34 +151,36 @@ func movesFor(t, unmoved *trial, scopes []*scope) ([]moved.Move, error) {
 				}
 				if previous := c.in.Previous; previous != nil && c.element == c.in.Address && r.old.IsIndex() {
 					if implied := (moved.Move{From: previous.String(), To: c.element}); implied.IsImplied() {
-						moves = append(moves, implied) // Terraform makes it unasked only under count.
+						out = append(out, implied) // Terraform makes it unasked only under count.
 					}
 				}
-				moves = append(moves, move)
+				out = append(out, move)
 			}
 		}
 	}
-	moves = group.Unique(moves)
-	slices.SortStableFunc(moves, func(a, b moved.Move) int { return addr.Natural(a.From, b.From) })
-	return moves, checkAgainstOwnBlocks(t.tree, moves)
+	out = group.Unique(out)
+	slices.SortStableFunc(out, func(a, b moved.Move) int { return addr.Natural(a.From, b.From) })
+	return out, checkAgainstOwnBlocks(t.tree, out)
 }
 
 // checkAgainstOwnBlocks refuses moves that Terraform would find ambiguous or cyclic beside the moved blocks that the sources have.
-func checkAgainstOwnBlocks(tree *code.Tree, moves []moved.Move) error {
+func checkAgainstOwnBlocks(tree *code.Tree, added []moved.Move) error {
+	isMovedBlock := func(b *hclsyntax.Block) bool {
+		return b.Type == "moved" && code.Argument(b, "from") != nil && code.Argument(b, "to") != nil
+	}
 	for _, m := range tree.Modules() {
-		for _, b := range group.Where(m.Directives, func(b *hclsyntax.Block) bool {
-			return b.Type == "moved" && code.Argument(b, "from") != nil && code.Argument(b, "to") != nil
-		}) {
+		for _, b := range group.Where(m.Directives, isMovedBlock) {
 			from, to := tree.Quote(code.Argument(b, "from").Range()), tree.Quote(code.Argument(b, "to").Range())
 			names := func(address, relative string) bool {
 				outer, ok := strings.CutSuffix(address, relative)
 				module, err := addr.ParseModule(strings.TrimSuffix(outer, "."))
 				return ok && (outer == "" && m.Parent == nil || err == nil && m.Parent != nil && module.Call() == m.Path().Call())
 			}
-			for _, move := range moves {
+			for _, move := range added {
 				if names(move.From, from) != names(move.To, to) || names(move.To, from) {
-					return &rewrite.Refusal{At: code.LocationOf(b.DefRange()), Reason: fmt.Sprintf(
-						"This `moved` block clashes with the move from `%s` to `%s`. Once every workspace has applied it, take it out and try again.", move.From, move.To)}
+					reason := fmt.Sprintf("This `moved` block clashes with the move from `%s` to `%s`. "+
+						"Once every workspace has applied it, take it out and try again.", move.From, move.To)
+					return &rewrite.Refusal{At: code.LocationOf(b.DefRange()), Reason: reason}
 				}
 			}
 		}

@@ -58,7 +58,8 @@ func newTrial(u Upload, subjects ...string) *trial {
 			families = append(families, f)
 		}
 	}
-	return &trial{origin: &origin{u, predict.NewBaseline(u.Analysis), verdict.IntentIn(u.Analysis, families...)}, tree: u.Snapshot.Sources}
+	from := &origin{Upload: u, baseline: predict.NewBaseline(u.Analysis), intent: verdict.IntentIn(u.Analysis, families...)}
+	return &trial{origin: from, tree: u.Snapshot.Sources}
 }
 
 // cureAll cures one wanted finding after the other. It returns why the rest remain, by their titles.
@@ -82,8 +83,9 @@ func (s *search) cure(d *draft, f *findings.Finding, depth int) (*draft, error) 
 	if err := whyIncurable(d.subject(), f); err != nil {
 		return nil, err
 	}
+	kinds := []iter.Seq2[*draft, error]{s.rekeyed(d, Request{Resources: subjectOf(f)}), s.withMovedBlocks(d, f), s.pinned(d, f)}
 	return s.best(func(yield func(*draft, error) bool) {
-		for _, routes := range []iter.Seq2[*draft, error]{s.rekeyed(d, Request{Resources: subjectOf(f)}), s.withMovedBlocks(d, f), s.pinned(d, f)} {
+		for _, routes := range kinds {
 			for next, err := range routes {
 				if !yield(next, err) {
 					return

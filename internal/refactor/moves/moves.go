@@ -52,20 +52,23 @@ func stateAddress(e *family.Element) string {
 	return e.Address
 }
 
-// workspace is a family as the validator of moves sees it. Every move has a key at its end, so none is of a whole resource.
-type workspace struct{ held, declared map[string]bool }
+// Workspace is a moved.Workspace for moves that all have a key at their end, so that none is of a whole resource.
+type Workspace struct{ Held, Declared map[string]bool }
 
-func (w workspace) Holds(address string, _ bool) bool    { return w.held[address] }
-func (w workspace) Declares(address string, _ bool) bool { return w.declared[address] }
+// Holds reports whether an object exists at an address.
+func (w Workspace) Holds(address string, _ bool) bool { return w.Held[address] }
+
+// Declares reports whether the new code has an address.
+func (w Workspace) Declares(address string, _ bool) bool { return w.Declared[address] }
 
 // FirstBlocked returns the first move that Terraform would reject or skip, or the obstacle None.
 func FirstBlocked(s *desired.State) (moved.Move, moved.Obstacle) {
-	w := workspace{make(map[string]bool, len(s.Existing)), make(map[string]bool, len(s.Elements))}
+	w := Workspace{make(map[string]bool, len(s.Existing)), make(map[string]bool, len(s.Elements))}
 	for _, e := range s.Existing {
-		w.held[e.Address] = true
+		w.Held[e.Address] = true
 	}
 	for _, e := range s.Elements {
-		w.declared[e.Address] = true
+		w.Declared[e.Address] = true
 	}
 	for _, e := range s.Existing {
 		move := moved.Move{From: e.Address, To: e.NewAddress}

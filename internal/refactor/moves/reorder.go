@@ -23,7 +23,8 @@ type list struct {
 func Reorder(s *desired.State) ([]moved.Move, error) {
 	for _, m := range s.Members {
 		if !m.IsCounted() {
-			return nil, fault.New(fault.Invalid, "%s is not one block under count, so it has no order to keep.", strings.Join(m.Sources, " with "))
+			return nil, fault.New(fault.Invalid,
+				"%s is not one block under count, so it has no order to keep.", strings.Join(m.Sources, " with "))
 		}
 	}
 	indexes := map[list]map[string]int{}
@@ -38,14 +39,16 @@ func Reorder(s *desired.State) ([]moved.Move, error) {
 	for _, existing := range group.By(s.Existing, func(e *desired.Existing) list { return list{e.Member, e.Scope} }) {
 		first := existing[0]
 		if !group.All(existing, isInState) {
-			return nil, fault.New(fault.Invalid, "This plan moves or imports instances of %s. Apply that first, and upload the next plan.", first.Source())
+			return nil, fault.New(fault.Invalid,
+				"This plan moves or imports instances of %s. Apply that first, and upload the next plan.", first.Source())
 		}
 		for _, step := range reorderList(existing, indexes[list{first.Member, first.Scope}]) {
 			out = append(out, moved.Move{From: first.AtIndex(step[0]), To: first.AtIndex(step[1])})
 		}
 	}
 	if len(out) == 0 {
-		return nil, fault.New(fault.Invalid, "Under the key `%s`, every object is at its index already, so there is nothing to reorder.", s.Keys.Template)
+		return nil, fault.New(fault.Invalid,
+			"Under the key `%s`, every object is at its index already, so there is nothing to reorder.", s.Keys.Template)
 	}
 	return out, nil
 }

@@ -63,7 +63,7 @@ func (f File) Hunks() []Hunk {
 	var hunks []Hunk
 	for len(diffs) > 0 {
 		n := 1
-		for n < len(diffs) && diffs[n].Start-diffs[n-1].End <= 2*mostContext && !slices.ContainsFunc(old[diffs[n-1].End:diffs[n].Start], code.IsAltered) {
+		for n < len(diffs) && sharesHunk(old[diffs[n-1].End:diffs[n].Start]) {
 			n++
 		}
 		above, below := contextFor(old, diffs[0].Start, diffs[n-1].End)
@@ -81,9 +81,17 @@ func (f File) Hunks() []Hunk {
 	return hunks
 }
 
-// slidDown moves an insertion as far down as equal lines allow. A new block then starts with its own first line, and not with the brace of the one above.
+// sharesHunk reports whether the lines between two changes are few enough to quote, and may be quoted.
+func sharesHunk(between []string) bool {
+	return len(between) <= 2*mostContext && !slices.ContainsFunc(between, code.IsAltered)
+}
+
+// slidDown moves an insertion as far down as equal lines allow.
+// A new block then starts with its own first line, and not with the brace of the one above.
 func slidDown(d linediff.Change, old, next []string) linediff.Change {
-	for d.Start == d.End && d.End < len(old) && d.ReplEnd < len(next) && next[d.ReplStart] == next[d.ReplEnd] && strings.Trim(old[d.End], "}\r\n") == "" {
+	isBraceOrBlank := func(line string) bool { return strings.Trim(line, "}\r\n") == "" }
+	for d.Start == d.End && d.End < len(old) && d.ReplEnd < len(next) &&
+		next[d.ReplStart] == next[d.ReplEnd] && isBraceOrBlank(old[d.End]) {
 		d = linediff.Change{Start: d.Start + 1, End: d.End + 1, ReplStart: d.ReplStart + 1, ReplEnd: d.ReplEnd + 1}
 	}
 	return d
@@ -95,7 +103,8 @@ func (h *Hunk) add(sign Sign, lines []string) {
 	}
 }
 
-// contextFor returns how many lines to quote around a change. patch takes less on one side to mean that the file ends there.
+// contextFor returns how many lines to quote around a change.
+// The program patch takes fewer on one side to mean that the file ends there.
 func contextFor(lines []string, start, end int) (above, below int) {
 	for above < min(mostContext, start) && !code.IsAltered(lines[start-above-1]) {
 		above++
@@ -135,7 +144,8 @@ func (p Patch) String() string {
 		}
 		b.WriteString("--- " + old + "\n+++ " + next + "\n")
 		for _, h := range f.Hunks() {
-			fmt.Fprintf(&b, "@@ -%s +%s @@\n", extent(h.OldStart, len(h.Lines)-h.Count(Added)), extent(h.NewStart, len(h.Lines)-h.Count(Removed)))
+			oldLines, newLines := len(h.Lines)-h.Count(Added), len(h.Lines)-h.Count(Removed)
+			fmt.Fprintf(&b, "@@ -%s +%s @@\n", extent(h.OldStart, oldLines), extent(h.NewStart, newLines))
 			for _, line := range h.Lines {
 				b.WriteString(string(line.Sign) + line.Text)
 				if !strings.HasSuffix(line.Text, "\n") {

@@ -37,10 +37,15 @@ type question struct {
 func NewBaseline(a *analysis.Analysis) *Baseline {
 	s := a.Snapshot
 	b := &Baseline{
-		upload: a, evidence: newEvidence(s), wanted: make([]*eval.Wanted, len(s.Instances)),
-		answers: map[question]*snapshot.Instance{}, readings: map[string]*snapshot.Instance{}, keys: map[question][]addr.Key{},
+		upload:   a,
+		evidence: newEvidence(s),
+		wanted:   make([]*eval.Wanted, len(s.Instances)),
+		answers:  map[question]*snapshot.Instance{},
+		readings: map[string]*snapshot.Instance{},
+		keys:     map[question][]addr.Key{},
+		lags:     LagsBehind(a),
+		changing: map[string]bool{},
 	}
-	b.lags, b.changing = LagsBehind(a), map[string]bool{}
 	for _, res := range s.Resources {
 		if slices.ContainsFunc(res.Instances, func(in *snapshot.Instance) bool { return in.Managed() && in.Action != snapshot.NoOp }) {
 			for _, address := range around(res.Instances[0].Addr) {

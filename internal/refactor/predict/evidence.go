@@ -25,19 +25,22 @@ const (
 // evidence is what an upload shows of how its types behave. Schemas do not say which attributes force replacement.
 type evidence struct {
 	snap       *snapshot.Snapshot
-	effects    map[string]map[string]effect              // by type, then by top-level attribute or pattern
-	recomputed map[[2]string][]string                    // by type and attribute
-	witnesses  map[*snapshot.Resource]*snapshot.Instance // a sibling that stays
-	replaced   map[*snapshot.Resource]*snapshot.Instance // one that is replaced because of its values
+	effects    map[string]map[string]effect // by type, then by top-level attribute or pattern
+	recomputed map[[2]string][]string       // by type and attribute
+	witnesses  siblingOf                    // one that stays
+	replaced   siblingOf                    // one that is replaced because of its values
 }
+
+// siblingOf remembers one instance of each resource, or nil if none will do.
+type siblingOf map[*snapshot.Resource]*snapshot.Instance
 
 func newEvidence(s *snapshot.Snapshot) *evidence {
 	return &evidence{
 		snap:       s,
 		effects:    map[string]map[string]effect{},
 		recomputed: map[[2]string][]string{},
-		witnesses:  map[*snapshot.Resource]*snapshot.Instance{},
-		replaced:   map[*snapshot.Resource]*snapshot.Instance{},
+		witnesses:  siblingOf{},
+		replaced:   siblingOf{},
 	}
 }
 
@@ -107,8 +110,8 @@ func (e *evidence) recomputedWith(typ, attribute string) []string {
 		return in.Addr.Type == typ && in.Action == snapshot.Update && !value.Equal(in.Before.Get(attribute), in.After.Get(attribute))
 	})
 	e.recomputed[key] = nil
-	for _, first := range group.First(updated, 1) {
-		e.recomputed[key] = group.Where(first.After.Keys(), func(name string) bool {
+	if len(updated) > 0 {
+		e.recomputed[key] = group.Where(updated[0].After.Keys(), func(name string) bool {
 			return group.All(updated, func(in *snapshot.Instance) bool { return in.After.Get(name).IsUnknown() })
 		})
 	}
@@ -139,7 +142,7 @@ func (e *evidence) isLeftToProvider(model *snapshot.Instance, path value.Path) b
 }
 
 // firstSibling returns the first instance of a resource that passes a test, or nil, and remembers it.
-func firstSibling(found map[*snapshot.Resource]*snapshot.Instance, of *snapshot.Instance, test func(*snapshot.Instance) bool) *snapshot.Instance {
+func firstSibling(found siblingOf, of *snapshot.Instance, test func(*snapshot.Instance) bool) *snapshot.Instance {
 	sibling, known := found[of.Resource]
 	if !known {
 		if i := slices.IndexFunc(of.Resource.Instances, test); i >= 0 {

@@ -43,8 +43,10 @@ func (f *Failure) Sentence() string {
 		return fmt.Sprintf("Keyshift cannot tell which instances the block%s would have. They depend on a data source, a file, a secret, "+
 			"or something that is known only after apply. Run a real plan for this change.", at)
 	case errors.As(f.Err, &problems) && len(problems) > 0:
-		return fmt.Sprintf("Terraform would stop%s with “%s”. %s", at, problems[0].Summary, words.Clip(strings.TrimSpace(problems[0].Detail), longestDetail))
+		detail := words.Clip(strings.TrimSpace(problems[0].Detail), longestDetail)
+		return fmt.Sprintf("Terraform would stop%s with “%s”. %s", at, problems[0].Summary, detail)
 	default:
-		return fmt.Sprintf("Terraform would stop%s: %s. Change the value.", at, words.Clip(strings.TrimSuffix(f.Error(), "."), longestDetail))
+		detail := words.Clip(strings.TrimSuffix(f.Error(), "."), longestDetail)
+		return fmt.Sprintf("Terraform would stop%s: %s. Change the value.", at, detail)
 	}
 }

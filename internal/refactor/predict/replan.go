@@ -150,9 +150,8 @@ func (r *replanner) Plan(w *eval.Wanted) *snapshot.Instance {
 
 func (r *replanner) asksTheSame(w *eval.Wanted, in *snapshot.Instance) bool {
 	planned := r.wanted[in.Seq]
-	return planned != nil && planned.Triggered == w.Triggered && slices.EqualFunc(planned.Arguments, w.Arguments, func(a, b eval.Argument) bool {
-		return a.Name == b.Name && a.Term == b.Term
-	})
+	isSame := func(a, b eval.Argument) bool { return a.Name == b.Name && a.Term == b.Term }
+	return planned != nil && planned.Triggered == w.Triggered && slices.EqualFunc(planned.Arguments, w.Arguments, isSame)
 }
 
 // add makes an instance, as yet without its values afterwards. object is nil for a new one.
@@ -230,12 +229,16 @@ func (r *replanner) plan(tree *code.Tree) *Plan {
 	s := snapshotLike(upload, tree.Root.Config(upload.Config), group.Map(r.made, func(m *replanned) *snapshot.Instance { return m.in }))
 	s.Sources, s.Hidden = tree, upload.Hidden
 	slices.SortFunc(r.made, func(a, b *replanned) int { return a.in.Seq - b.in.Seq })
-	differs := map[string]bool{}
+	differs := map[string]bool{} // by block
 	for _, m := range r.made {
-		differs[m.in.Resource.Block.Address] = differs[m.in.Resource.Block.Address] || !m.asPlanned || m.in.Address != m.origin.Address
+		if !m.asPlanned || m.in.Address != m.origin.Address {
+			differs[m.in.Resource.Block.Address] = true
+		}
 	}
 	for _, in := range upload.Instances {
-		differs[in.Resource.Block.Address] = differs[in.Resource.Block.Address] || !r.taken[in.Seq]
+		if !r.taken[in.Seq] {
+			differs[in.Resource.Block.Address] = true
+		}
 	}
 	p := &Plan{State: &desired.State{Family: family.None(r.upload)}, Route: WithMoved, Snapshot: s}
 	for _, m := range r.made {
@@ -251,12 +254,14 @@ func (r *replanner) plan(tree *code.Tree) *Plan {
 	return p
 }
 
-// DoubtUnchanged makes every object unsure that a plan from sources leaves alone. That is for a change that reaches them in a way that the sources do not show.
+// DoubtUnchanged makes every object unsure that a plan from sources leaves alone.
+// That is for a change that reaches them in a way that the sources do not show.
 func (p *Plan) DoubtUnchanged() {
 	p.Changes = slices.DeleteFunc(p.Changes, func(c Change) bool { return c.Model.Action == snapshot.NoOp })
 	for _, in := range p.Snapshot.Instances {
 		if in.Managed() && in.Action == snapshot.NoOp {
-			p.add(Change{Address: in.Address, Model: in, Verdict: Verdict{Object: p.origins[in.Seq], Action: snapshot.NoOp, Unsure: true}, isPredicted: true})
+			v := Verdict{Object: p.origins[in.Seq], Action: snapshot.NoOp, Unsure: true}
+			p.add(Change{Address: in.Address, Model: in, Verdict: v, isPredicted: true})
 		}
 	}
 }

@@ -17,9 +17,10 @@ import (
 func (r *replanner) change(w *eval.Wanted, object *snapshot.Instance) *replanned {
 	var d differences
 	after, ignored := object.Before, code.Ignored(w.Block)
+	isIgnored := func(path value.Path) bool { return slices.ContainsFunc(ignored, path.HasPrefix) }
 	for _, a := range w.Arguments {
 		wanted, isTold := r.valueOf(w, a)
-		paths := slices.DeleteFunc(r.differencesIn(w, a, wanted, object), func(path value.Path) bool { return slices.ContainsFunc(ignored, path.HasPrefix) })
+		paths := slices.DeleteFunc(r.differencesIn(w, a, wanted, object), isIgnored)
 		switch {
 		case len(paths) == 0:
 		case !isTold:
@@ -76,6 +77,7 @@ func (r *replanner) valueOf(w *eval.Wanted, a eval.Argument) (v *value.Value, is
 	return filledFrom(a.Value, answer.After.Get(a.Name), schema.Resource(w.Addr.Type).Member(a.Name)), true
 }
 
+// filledFrom returns a value with each unknown part taken from what Terraform planned for it.
 func filledFrom(v, planned *value.Value, described *schema.Attribute) *value.Value {
 	switch {
 	case !v.HasUnknown():
@@ -100,8 +102,11 @@ func (r *replanner) differencesIn(w *eval.Wanted, a eval.Argument, wanted *value
 	// The provider may spell the value otherwise, or have a default for it. Its answer shows that.
 	planned := answer.After.Get(a.Name)
 	return slices.DeleteFunc(paths, func(at value.Path) bool {
-		respelled := planned.At(at[1:])
-		return !respelled.IsUnknown() && len(unmet(described.At(at[1:]), at, respelled, stored.At(at[1:]), false)) == 0 && (respelled != nil || stored.At(at[1:]) == nil)
+		respelled, today := planned.At(at[1:]), stored.At(at[1:])
+		if respelled.IsUnknown() || respelled == nil && today != nil {
+			return false
+		}
+		return len(unmet(described.At(at[1:]), at, respelled, today, false)) == 0
 	})
 }
 
@@ -161,10 +166,12 @@ func unmetElements(described *schema.Attribute, path value.Path, written, stored
 	return nil
 }
 
-// changedUnasked returns what the upload changes of an object although no argument sets it: one was taken out, or a provider's default tags changed.
+// changedUnasked returns what the upload changes of an object although no argument sets it:
+// one was taken out, or a provider's default tags changed.
 func changedUnasked(w *eval.Wanted, object *snapshot.Instance) []value.Path {
 	if object.Action != snapshot.Update {
-		return slices.DeleteFunc(slices.Clone(object.ReplacePaths), func(path value.Path) bool { return len(path) == 0 || isWritten(w, path[0].Name) })
+		isAsked := func(path value.Path) bool { return len(path) == 0 || isWritten(w, path[0].Name) }
+		return slices.DeleteFunc(slices.Clone(object.ReplacePaths), isAsked)
 	}
 	var out []value.Path
 	equal.Compare(object.Schema(), object.Before, object.After, equal.Options{AsWritten: true}, func(d equal.Difference) {
@@ -188,7 +195,10 @@ func (r *replanner) withRecomputedUnknown(w *eval.Wanted, object *snapshot.Insta
 		return after
 	}
 	changed := group.Where(after.Keys(), func(name string) bool { return after.Get(name) != object.Before.Get(name) })
-	recomputed := slices.Concat(group.Map(changed, func(name string) []string { return r.evidence.recomputedWith(object.Addr.Type, name) })...)
+	var recomputed []string
+	for _, name := range changed {
+		recomputed = append(recomputed, r.evidence.recomputedWith(object.Addr.Type, name)...)
+	}
 	return after.Map(func(i int, v *value.Value) *value.Value {
 		name := after.StepTo(i).Name
 		if slices.Contains(changed, catalog.CopyOf(object.Addr.Type, name)) || slices.Contains(recomputed, name) && !isWritten(w, name) {

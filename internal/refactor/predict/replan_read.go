@@ -10,7 +10,8 @@ import (
 	"github.com/keyshift/keyshift/internal/model/value"
 )
 
-// read predicts a data source. It has the values of one that the upload asks the same, unless its reading is put off in just one of the two.
+// read predicts a data source. It has the values of one that the upload asks the same,
+// unless its reading is put off in just one of the two.
 func (r *replanner) read(w *eval.Wanted) *snapshot.Instance {
 	if w.Addr.Mode == addr.Ephemeral {
 		return unreadSource(w)
@@ -75,7 +76,8 @@ func (r *replanner) waits(w *eval.Wanted) (waits, mayWait bool) {
 // waitsInUpload is waits for a data source of the upload.
 func (b *Baseline) waitsInUpload(in *snapshot.Instance) bool {
 	w := b.wanted[in.Seq]
-	return slices.ContainsFunc(w.Arguments, isPending) || slices.ContainsFunc(w.Awaits, func(address string) bool { return b.changing[address] })
+	isChanging := func(address string) bool { return b.changing[address] }
+	return slices.ContainsFunc(w.Arguments, isPending) || slices.ContainsFunc(w.Awaits, isChanging)
 }
 
 // tally is what has been predicted so far in a resource or module call.

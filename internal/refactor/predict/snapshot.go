@@ -72,6 +72,7 @@ type made struct {
 	Verdict
 }
 
+// builder makes the snapshot and the links of a predicted plan.
 type builder struct {
 	*run
 	snap     *snapshot.Snapshot

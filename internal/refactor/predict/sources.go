@@ -20,7 +20,8 @@ func CheckSources(a *analysis.Analysis, name, consequence string) error {
 	}
 	switch {
 	case tree == nil:
-		return fault.New(fault.Invalid, "%s has no sources, so %s. Add the saved plan or the configuration's folder as its source.", name, consequence)
+		return fault.New(fault.Invalid, "%s has no sources, so %s. Add the saved plan or the configuration's folder as its source.",
+			name, consequence)
 	case len(tree.Problems) > missing:
 		return fault.New(fault.Invalid, "%s has only a part of its sources, so %s. %s", name, consequence, tree.Problems[0])
 	case !a.Sources.AreOthers():
@@ -34,7 +35,8 @@ func CheckSources(a *analysis.Analysis, name, consequence string) error {
 	if a.Snapshot.Kind == snapshot.State {
 		cure = "Use a plan, or the commit and the variables that were last applied."
 	}
-	return fault.New(fault.Invalid, "%s was not made from these sources, so %s. %s%s %s", name, consequence, place, findings.SayDifference(first, a.Snapshot.Kind), cure)
+	difference := findings.SayDifference(first, a.Snapshot.Kind)
+	return fault.New(fault.Invalid, "%s was not made from these sources, so %s. %s%s %s", name, consequence, place, difference, cure)
 }
 
 // LagsBehind reports whether an upload is a state whose blocks are those of its sources, but with other instances or values,

@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/keyshift/keyshift/internal/base/group"
-	"github.com/keyshift/keyshift/internal/model/catalog"
 )
 
 // member is a block under count.
@@ -25,22 +24,30 @@ type counted struct {
 	subject member
 }
 
+// countedBlock returns the block under count whose instances a list holds, as aws_instance.web[*].id does.
+func (f *Folder) countedBlock(list expr) (block, bool) {
+	of, _ := f.resolved(list).column()
+	b, err := f.editable(of.canon())
+	return b, of.exists() && err == nil && b.argument("count").exists()
+}
+
 // memberOf takes a count apart. One that only counts another block is read as that block's.
 func (f *Folder) memberOf(b block) member {
 	m := member{block: b, size: b.argument("count").bare(), to: b.local}
 	var guards []string
 	for range len(f.module.Resources) + len(f.module.Calls) + 2 {
 		size := f.resolved(m.size)
-		of, _ := f.resolved(size.inside("length")).column()
-		other, err := f.editable(of.canon())
+		other, countsOther := f.countedBlock(size.inside("length"))
 		choice, isChoice := size.Expression.(*hclsyntax.ConditionalExpr)
 		switch {
-		case of.exists() && err == nil && other.argument("count").exists():
+		case countsOther:
 			m.size = other.argument("count").bare()
 		case isChoice && size.inner(choice.FalseResult).canon() == "0":
-			guards, m.size = append(guards, size.inner(choice.Condition).bare().text()), size.inner(choice.TrueResult).bare()
+			guards = append(guards, size.inner(choice.Condition).bare().text())
+			m.size = size.inner(choice.TrueResult).bare()
 		case isChoice && size.inner(choice.TrueResult).canon() == "0":
-			guards, m.size = append(guards, "!"+size.inner(choice.Condition).operand()), size.inner(choice.FalseResult).bare()
+			guards = append(guards, "!"+size.inner(choice.Condition).operand())
+			m.size = size.inner(choice.FalseResult).bare()
 		}
 	}
 	if guards = group.Unique(guards); len(guards) > 1 {
@@ -55,8 +62,7 @@ func (f *Folder) sizeCanon(size expr) string {
 	if a, b, ok := f.resolved(size).operands(hclsyntax.OpMultiply); ok {
 		return strings.Join(slices.Sorted(slices.Values([]string{f.sizeCanon(a), f.sizeCanon(b)})), "*")
 	}
-	of, _ := f.resolved(f.resolved(size).inside("length")).column()
-	if other, err := f.editable(of.canon()); of.exists() && err == nil && other.argument("count").exists() {
+	if other, ok := f.countedBlock(f.resolved(size).inside("length")); ok {
 		return f.resolved(f.memberOf(other).size).canon()
 	}
 	return f.resolved(size).canon()
@@ -66,7 +72,7 @@ func (f *Folder) sizeCanon(size expr) string {
 func (f *Folder) countedWith(subject block, r Request) (*counted, error) {
 	c := &counted{Folder: f, subject: f.memberOf(subject)}
 	if r.Into != "" {
-		c.subject.to = strings.TrimSuffix(subject.local, subject.name()) + r.Into
+		c.subject.to = subject.localNamed(r.Into)
 	}
 	var candidates []member
 	for _, b := range f.blocks() {
@@ -100,13 +106,15 @@ func (f *Folder) countedWith(subject block, r Request) (*counted, error) {
 // goTogether reports whether two blocks have one instance each for the same things.
 func (f *Folder) goTogether(a, b member) bool {
 	isPaired := slices.Contains(a.pickedByIndex(), b.local) || slices.Contains(b.pickedByIndex(), a.local)
+	countsList := func(m member) bool { return f.resolved(m.size).inside("length").exists() }
 	if f.sizeCanon(a.size) != f.sizeCanon(b.size) { // They may count two parallel lists.
-		return isPaired && f.resolved(a.size).inside("length").exists() && f.resolved(b.size).inside("length").exists() && f.areEqual(a.size.operand(), b.size.operand()) &&
-			!a.wrapsAround(b.local) && !b.wrapsAround(a.local)
+		areAsLong := isPaired && countsList(a) && countsList(b) && f.areEqual(a.size.operand(), b.size.operand())
+		return areAsLong && !a.wrapsAround(b.local) && !b.wrapsAround(a.local)
 	}
 	_, _, isProduct := f.resolved(a.size).operands(hclsyntax.OpMultiply)
-	return isPaired || (isProduct || f.resolved(a.size).inside("length").exists()) && a.usesIndex() && b.usesIndex() ||
-		slices.ContainsFunc(a.pickedByIndex(), func(from string) bool { return slices.Contains(b.pickedByIndex(), from) })
+	goOverTheSame := (isProduct || countsList(a)) && a.usesIndex() && b.usesIndex()
+	isPickedByB := func(from string) bool { return slices.Contains(b.pickedByIndex(), from) }
+	return isPaired || goOverTheSame || slices.ContainsFunc(a.pickedByIndex(), isPickedByB)
 }
 
 // picks returns all that a block picks with count.index.
@@ -151,14 +159,10 @@ func (c *counted) has(local string) bool {
 	return ok
 }
 
-func (c *counted) holdsData() bool {
-	return slices.ContainsFunc(c.members, func(m member) bool { return m.Type == "module" || catalog.Of(m.Labels[0]).Data })
-}
+func (c *counted) holdsData() bool { return slices.ContainsFunc(c.members, member.mayHoldData) }
 
 // code returns the text of all members.
-func (c *counted) code() string {
-	return strings.Join(group.Map(c.members, func(m member) string { return m.file.Text[m.Range().Start.Byte:m.Range().End.Byte] }), "\n")
-}
+func (c *counted) code() string { return strings.Join(group.Map(c.members, member.text), "\n") }
 
 // mates is the rule for one member that picks its counterpart in another.
 func (c *counted) mates(e expr) (string, bool) {
@@ -244,11 +248,4 @@ func (c *counted) positionsIn(m member, takes func(expr) bool) []hclsyntax.Expre
 		})
 	}
 	return found
-}
-
-// rename gives a block the name of another local address.
-func (ed *editor) rename(b block, to string) {
-	if to != b.local {
-		ed.replace(b, b.LabelRanges[len(b.Labels)-1], `"`+to[strings.LastIndexByte(to, '.')+1:]+`"`)
-	}
 }

@@ -16,9 +16,6 @@ import (
 	"github.com/keyshift/keyshift/internal/model/code"
 )
 
-// longestInline is the most characters that a new expression has on one line.
-const longestInline = 90
-
 // edit is new text for a range.
 type edit struct {
 	at   hcl.Range
@@ -52,7 +49,13 @@ type editor struct {
 }
 
 func (f *Folder) edit() *editor {
-	return &editor{f, map[*hclsyntax.Block][]edit{}, map[*hclsyntax.Block][]string{}, map[*hclsyntax.Block]bool{}, map[string]string{}, nil}
+	return &editor{
+		Folder:  f,
+		edits:   map[*hclsyntax.Block][]edit{},
+		locals:  map[*hclsyntax.Block][]string{},
+		removed: map[*hclsyntax.Block]bool{},
+		names:   map[string]string{},
+	}
 }
 
 func (ed *editor) refuse(at hcl.Range, format string, args ...any) {
@@ -75,6 +78,13 @@ func (ed *editor) rewrite(b block, e expr, r rule) {
 		text = e.rewrite(r)
 	}
 	ed.replace(b, e.Range(), text)
+}
+
+// rename gives a block the name of another local address.
+func (ed *editor) rename(b block, to string) {
+	if to != b.local {
+		ed.replace(b, b.LabelRanges[len(b.Labels)-1], `"`+nameIn(to)+`"`)
+	}
 }
 
 // repeat gives a block a for_each, in the place of any count or for_each that it has.
@@ -180,7 +190,9 @@ func (ed *editor) editsIn(f *code.File) []edit {
 func (ed *editor) joinLocalsAbove(f *code.File) {
 	for i := 1; i < len(f.Body.Blocks); i++ {
 		above, b := f.Body.Blocks[i-1], f.Body.Blocks[i]
-		if end := above.CloseBraceRange.Start; len(ed.locals[b]) > 0 && above.Type == "locals" && end.Column == 1 && len(above.Body.Attributes) > 0 {
+		end := above.CloseBraceRange.Start
+		hasRoom := above.Type == "locals" && end.Column == 1 && len(above.Body.Attributes) > 0
+		if len(ed.locals[b]) > 0 && hasRoom {
 			inside := strings.TrimSuffix(strings.TrimPrefix(localsBlock(ed.locals[b]), "locals {"), "}\n")
 			ed.edits[above] = append(ed.edits[above], edit{span(end.Byte, end.Byte), inside})
 			delete(ed.locals, b)
@@ -197,33 +209,4 @@ func format(text string) string { return string(hclwrite.Format([]byte(text))) }
 // WithLineEndsOf returns some text with the line ends that another has.
 func WithLineEndsOf(other, text string) string {
 	return lineEnd.ReplaceAllLiteralString(text, cmp.Or(lineEnd.FindString(other), "\n"))
-}
-
-// loopOf writes a for expression that makes a map, on one line if it fits. condition may be empty.
-func loopOf(loop, key, item, condition string) string {
-	if condition != "" {
-		item += " if " + condition
-	}
-	if line := fmt.Sprintf("{ for %s : %s => %s }", loop, key, item); fitsInline(line) {
-		return line
-	}
-	return fmt.Sprintf("{\nfor %s :\n%s => %s\n}", loop, key, item)
-}
-
-func fitsInline(text string) bool { return len(text) <= longestInline && !strings.Contains(text, "\n") }
-
-// objectOf writes an object from its "name = value" members.
-func objectOf(members []string) string {
-	if line := "{ " + strings.Join(members, ", ") + " }"; len(line) <= longestInline-20 && fitsInline(line) {
-		return line
-	}
-	return "{\n" + strings.Join(members, "\n") + "\n}"
-}
-
-// listOf writes a list.
-func listOf(items []string) string {
-	if line := "[" + strings.Join(items, ", ") + "]"; fitsInline(line) {
-		return line
-	}
-	return "[\n" + strings.Join(items, ",\n") + ",\n]"
 }

@@ -211,6 +211,7 @@ func atPosition(text, position string) string {
 	return parse(text).rewrite(at)
 }
 
+// walker gathers the edits that a rule makes in an expression.
 type walker struct {
 	source string
 	rule   rule

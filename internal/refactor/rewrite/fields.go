@@ -56,11 +56,16 @@ func (f field) isName() bool {
 	return slices.Contains(own, strings.Join(catalog.Words(f.path.Last()), ""))
 }
 
-// isLasting is false for what people change in the life of an object, and for its position. A key with that in it would be a new trap.
+// changeable are words for what people change in the life of an object, and for its position.
+var changeable = []string{
+	"index", "idx", "i", "position", "size", "description", "comment", "note", "tags", "labels", "count", "enabled", "iops",
+	"throughput", "ami", "image", "version", "ttl", "weight", "memory", "cpu", "cpus", "cores", "gb", "capacity", "sku", "class",
+	"flavor", "retention",
+}
+
+// isLasting reports whether a field stays the same for the life of an object. A key with any other in it would be a new trap.
 func (f field) isLasting() bool {
-	return !f.hasWord("index", "idx", "i", "position", "size", "description", "comment", "note", "tags", "labels", "count", "enabled", "iops",
-		"throughput", "ami", "image", "version", "ttl", "weight", "memory", "cpu", "cpus", "cores", "gb", "capacity", "sku", "class", "flavor", "retention") &&
-		!strings.HasSuffix(f.path.Last(), "_type")
+	return !f.hasWord(changeable...) && !strings.HasSuffix(f.path.Last(), "_type")
 }
 
 // roster is one list, as each instance of a module has it.
@@ -97,7 +102,8 @@ func (r roster) fields() []field {
 		v := elements[0].At(path)
 		f := field{path, len(path) > 0 && v.Kind() == value.List && len(v.Strings()) == len(v.Items())}
 		if v.IsScalar() || f.isList {
-			if f.isLasting() && v.Kind() != value.Bool && group.All(elements, func(element *value.Value) bool { return f.textIn(element) != "" }) {
+			isSetIn := func(element *value.Value) bool { return f.textIn(element) != "" }
+			if f.isLasting() && v.Kind() != value.Bool && group.All(elements, isSetIn) {
 				found = append(found, f)
 			}
 			return
@@ -117,8 +123,11 @@ func (r roster) fields() []field {
 func (f *Folder) identities(list expr, uses string, holdsData bool) [][]field {
 	r := roster(f.values(list.text()))
 	all := r.fields()
-	if len(all) == 1 && len(all[0].path) == 0 && !(field{path: value.Path{value.Member(nounFor(list, "item"))}}).isLasting() { // as var.sizes
-		return nil
+	if len(all) == 1 && len(all[0].path) == 0 { // The elements are plain values, so the list's name says what they are, as in var.sizes.
+		named := field{path: value.Path{value.Member(nounFor(list, "item"))}}
+		if !named.isLasting() {
+			return nil
+		}
 	}
 	isRead := func(f field) bool { return strings.Contains(uses, f.path.Last()) }
 	read := group.Where(all, isRead)
@@ -192,8 +201,12 @@ func (f *Folder) oneForEachLoop(list expr, r roster, all []field) []field {
 	}
 	for _, loop := range loops {
 		out = append(out, best(func(f field) bool {
-			isKeyOfMap := loop.KeyVar != "" && r.elements()[0].At(f.path).Kind() == value.String && len(f.path) == 1 && members[f.path[0].Name].is(loop.KeyVar)
-			return len(loops) > 1 && len(f.path) > 0 && (members[f.path[0].Name].has(loop.ValVar) || isKeyOfMap)
+			if len(loops) == 1 || len(f.path) == 0 {
+				return false
+			}
+			written, isText := members[f.path[0].Name], r.elements()[0].At(f.path).Kind() == value.String
+			isKeyOfMap := loop.KeyVar != "" && isText && len(f.path) == 1 && written.is(loop.KeyVar)
+			return written.has(loop.ValVar) || isKeyOfMap
 		})...)
 	}
 	slices.SortFunc(out, func(a, b field) int { return cmp.Compare(a.path.String(), b.path.String()) })

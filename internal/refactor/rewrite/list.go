@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/keyshift/keyshift/internal/base/group"
-	"github.com/keyshift/keyshift/internal/model/value"
 )
 
 // listForm keys a family by the elements of the list that it counts. Without such a list it goes over the range of the count.
@@ -56,14 +55,15 @@ func unpadded(list expr) expr {
 // byList returns the ways to key a family by what it picks from lists.
 func (c *counted) byList() []*Rekeying {
 	var out []*Rekeying
-	lists := group.Map(slices.Concat(group.Map(c.members, func(m member) []pick { return m.picks() })...), func(p pick) expr { return unpadded(p.from) })
+	picks := slices.Concat(group.Map(c.members, member.picks)...)
+	lists := group.Map(picks, func(p pick) expr { return unpadded(p.from) })
 	lists = append(group.Where(lists, func(list expr) bool { return !c.onlyGoesRound(list) }), lists...)
 	if list := c.countedList(); list.exists() {
 		lists = slices.Insert(lists, 0, list)
 	}
 	for _, same := range group.By(lists, expr.canon) {
 		list := same[0]
-		if list.has(countIndex) || c.reads(list, c.has) || !c.areEqual("min(length("+list.text()+"), "+c.subject.size.text()+")", c.subject.size.operand()) {
+		if list.has(countIndex) || c.reads(list, c.has) || !c.isLongEnough(list) {
 			continue
 		}
 		for _, fields := range c.identities(list, c.code(), c.holdsData()) {
@@ -73,12 +73,19 @@ func (c *counted) byList() []*Rekeying {
 			}
 			r := c.byKey(k)
 			if c.onlyGoesRound(list) && list.canon() != c.countedList().canon() {
-				r.Caveat = fmt.Sprintf("`%s` must now have an entry for each instance of `%s`. With fewer, `element` used to go round.", list.text(), c.subject.local)
+				r.Caveat = fmt.Sprintf("`%s` must now have an entry for each instance of `%s`. With fewer, `element` used to go round.",
+					list.text(), c.subject.local)
 			}
 			out = append(out, r)
 		}
 	}
 	return out
+}
+
+// isLongEnough reports whether a list has an element for each instance.
+func (c *counted) isLongEnough(list expr) bool {
+	size := c.subject.size
+	return c.areEqual("min(length("+list.text()+"), "+size.text()+")", size.operand())
 }
 
 // onlyGoesRound reports whether the members pick from a list with element alone. It may then be shorter than the count.
@@ -93,7 +100,7 @@ func (c *counted) onlyGoesRound(list expr) bool {
 // byKey keys a family by expressions of count.index.
 func (c *counted) byKey(k key) *Rekeying {
 	l := &listForm{counted: c, list: c.countedList(), key: k, parallel: map[string]bool{}}
-	if !group.All(c.values(l.list.text()), func(v *value.Value) bool { return v.Kind() == value.List }) || c.reads(l.list, c.has) {
+	if !c.isList(l.list) || c.reads(l.list, c.has) {
 		l.list = expr{}
 	}
 	l.noun = nounFor(l.list, "item")
@@ -145,8 +152,11 @@ func (l *listForm) isParallel(e expr) bool {
 		return true
 	}
 	if _, known := l.parallel[p.from.canon()]; !known {
-		isLoose := slices.ContainsFunc(p.from.Variables(), func(t hcl.Traversal) bool { return t.RootName() != "var" && t.RootName() != "local" })
-		l.parallel[p.from.canon()] = !isLoose && !l.reads(p.from, func(string) bool { return true }) && l.areEqual("length("+p.from.text()+")", "length("+l.list.text()+")")
+		isLoose := slices.ContainsFunc(p.from.Variables(), func(t hcl.Traversal) bool {
+			return t.RootName() != "var" && t.RootName() != "local"
+		})
+		isGiven := !isLoose && !l.reads(p.from, anyBlock)
+		l.parallel[p.from.canon()] = isGiven && l.areEqual("length("+p.from.text()+")", "length("+l.list.text()+")")
 	}
 	return l.parallel[p.from.canon()] && !p.wraps
 }
@@ -159,16 +169,18 @@ func (l *listForm) valueOfMap(e expr) (steps string, ok bool) {
 	return steps, isPick && p.at.is(countIndex) && source.exists() && l.resolved(of).inside("values").canon() == source.canon()
 }
 
-// isKey reports whether an expression is all of the key, as a string.
+// isKey reports whether an expression is all of the key, as a string, in a form that has no list.
 func (l *listForm) isKey(e expr) bool {
-	if _, isWrapper := e.Expression.(*hclsyntax.TemplateWrapExpr); isWrapper || !e.has(countIndex) || withoutWrapping(e) != withoutWrapping(parse(l.key.String())) {
+	_, isWrapper := e.Expression.(*hclsyntax.TemplateWrapExpr)
+	if l.list.exists() || isWrapper || !e.has(countIndex) || withoutWrapping(e) != withoutWrapping(parse(l.key.String())) {
 		return false
 	}
-	_, isElement := l.element(e)
-	return !isElement && !l.list.exists() && roster(l.values("[for i in range("+l.subject.size.text()+") : "+atPosition(e.text(), "i")+"]")).isOfStrings()
+	all := "[for i in range(" + l.subject.size.text() + ") : " + atPosition(e.text(), "i") + "]"
+	return roster(l.values(all)).isOfStrings()
 }
 
-// withoutWrapping is equal for element(list, count.index) and list[count.index]. Where the keys are unique, element has not wrapped around.
+// withoutWrapping is equal for element(list, count.index) and list[count.index].
+// Where the keys are unique, element has not wrapped around.
 func withoutWrapping(e expr) string {
 	return parse(e.rewrite(func(part expr) (string, bool) {
 		p, ok := part.pick()
@@ -181,6 +193,7 @@ func (l *listForm) takes(e expr) bool {
 	return isElement || l.isParallel(e) || l.isKey(e)
 }
 
+// inLoop returns the key in the terms of loop.
 func (l *listForm) inLoop() key {
 	return l.key.under(firstOf(l.elementAs(l.noun), replacing(countIndex, "i")))
 }
@@ -292,13 +305,17 @@ func (l *listForm) row(others []expr, needsIndex bool) (object string, arguments
 	var members []string
 	names, element := []string{"index"}, "each.key"
 	if !l.isPlain {
-		members, names, element = []string{l.noun + " = " + l.noun}, append(names, l.noun), "each.value."+l.noun
+		members = []string{l.noun + " = " + l.noun}
+		names = append(names, l.noun)
+		element = "each.value." + l.noun
 	}
 	fields := map[string]string{}
 	for _, other := range others {
 		p, _ := other.pick()
 		name := unused(nounFor(p.from, "value"), names...)
-		names, members, fields[other.canon()] = append(names, name), append(members, name+" = "+atPosition(other.text(), "i")), name
+		names = append(names, name)
+		members = append(members, name+" = "+atPosition(other.text(), "i"))
+		fields[other.canon()] = name
 	}
 	if needsIndex {
 		members = append(members, "index = i")

@@ -13,13 +13,21 @@ import (
 
 var (
 	// reserved are the names that a for expression must not hide.
-	reserved = []string{"var", "local", "each", "count", "data", "module", "path", "self", "terraform", "resource", "for", "in", "if", "null", "true", "false", "i"}
+	reserved = []string{
+		"var", "local", "each", "count", "data", "module", "path", "self", "terraform", "resource",
+		"for", "in", "if", "null", "true", "false", "i",
+	}
 	// filler is the words of a name that do not say what it holds.
-	filler     = []string{"count", "num", "number", "of", "total", "list", "all", "this", "main", "default", "flat", "flattened", "config", "configs", "map"}
+	filler = []string{
+		"count", "num", "number", "of", "total", "list", "all", "this", "main", "default", "flat", "flattened", "config", "configs", "map",
+	}
 	perAnother = regexp.MustCompile(`_per_.*`)
 )
 
-// nounFor returns what to call one element of a collection, or one of a number of things: "node" for var.storage_nodes and for var.node_count.
+func isFiller(word string) bool { return slices.Contains(filler, word) }
+
+// nounFor returns what to call one element of a collection, or one of a number of things:
+// "node" for var.storage_nodes and for var.node_count.
 func nounFor(e expr, fallback string) string {
 	if choice, ok := e.bare().Expression.(*hclsyntax.ConditionalExpr); ok {
 		return nounFor(e.inner(choice.TrueResult), nounFor(e.inner(choice.FalseResult), fallback))
@@ -29,12 +37,12 @@ func nounFor(e expr, fallback string) string {
 		if reference, ok := part.Expression.(*hclsyntax.ScopeTraversalExpr); ok && name == "" {
 			steps := strings.Split(part.canon(), ".")
 			name = steps[len(steps)-1]
-			if root := reference.Traversal.RootName(); len(steps) == 2 && root != "var" && root != "local" && slices.Contains(filler, name) {
+			if root := reference.Traversal.RootName(); len(steps) == 2 && root != "var" && root != "local" && isFiller(name) {
 				name = catalog.Noun(root)
 			}
 		}
 	})
-	all := slices.DeleteFunc(catalog.Words(perAnother.ReplaceAllString(name, "")), func(word string) bool { return slices.Contains(filler, word) })
+	all := slices.DeleteFunc(catalog.Words(perAnother.ReplaceAllString(name, "")), isFiller)
 	if len(all) == 0 {
 		return fallback
 	}
@@ -74,7 +82,7 @@ func (f *Folder) symbolsAround(local string) []string {
 // localName returns the name of a new local that belongs to a block.
 func localName(b block, what string) string {
 	name := b.name()
-	if slices.Contains(filler, name) && b.Type != "module" {
+	if isFiller(name) && b.Type != "module" {
 		name = strings.ReplaceAll(catalog.Noun(b.Labels[0]), " ", "_")
 	}
 	if what = strings.ReplaceAll(strings.ToLower(what), " ", "_"); words.Singular(what) == words.Singular(name) {

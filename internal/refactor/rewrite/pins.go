@@ -55,7 +55,8 @@ func (f *Folder) Pinnings(pin Pin) ([]Files, error) {
 		return nil, misfit(b.DefRange(), "No argument of `%s` picks `%s` by the instance's key.", pin.Block, pin.Path.Pattern())
 	}
 	if f.readsOwnEntry(b, setter) {
-		return nil, refuse(setter.Range(), "`%s` comes from each instance's own entry, and a pin would overrule what you write there. If you do not mean the change, undo it in that entry.", pin.Path.Pattern())
+		return nil, refuse(setter.Range(), "`%s` comes from each instance's own entry, and a pin would overrule what you write there. "+
+			"If you do not mean the change, undo it in that entry.", pin.Path.Pattern())
 	}
 	var out []Files
 	for _, write := range []func(*pinner) bool{(*pinner).byOrder, (*pinner).byLoopOrder, (*pinner).byPick, (*pinner).byValue} {
@@ -70,7 +71,8 @@ func (f *Folder) Pinnings(pin Pin) ([]Files, error) {
 		out = append(out, files)
 	}
 	if len(out) == 0 {
-		return nil, refuse(setter.Range(), "Pinning `%s` here could give a new instance the value that an existing one keeps.", pin.Path.Pattern())
+		return nil, refuse(setter.Range(),
+			"Pinning `%s` here could give a new instance the value that an existing one keeps.", pin.Path.Pattern())
 	}
 	return out, nil
 }
@@ -81,12 +83,14 @@ func (f *Folder) readsOwnEntry(b block, e expr) bool {
 		isOwnKey := b.argument("for_each").inside("toset").exists()
 		return !isOwnKey && (!ok || loop.KeyVar == "" || !loop.inner(loop.ValExpr).has(loop.KeyVar))
 	}
-	list, isEntry := f.resolved(f.memberOf(b).size).inside("length"), false
+	list := f.resolved(f.memberOf(b).size).inside("length")
+	picksFromList := false
 	e.visit(func(part expr) {
-		p, ok := part.pick()
-		isEntry = isEntry || ok && list.exists() && p.at.is(countIndex) && p.from.canon() == list.canon() && !f.reads(list, func(string) bool { return true })
+		if p, ok := part.pick(); ok && p.at.is(countIndex) && p.from.canon() == list.canon() {
+			picksFromList = true
+		}
 	})
-	return isEntry
+	return list.exists() && picksFromList && !f.reads(list, anyBlock)
 }
 
 func (p *pinner) placeOf(h Held) (eval.Place, bool) {
@@ -121,10 +125,11 @@ func (p *pinner) solve(choices string) map[addr.Key]string {
 	return solved
 }
 
-// positions is HCL for all positions that an existing instance may have.
+// positions is the head of a for expression over all positions that an existing instance may have.
 func (p *pinner) positions() string { return fmt.Sprintf("position in range(%d)", 2*len(p.Held)+8) }
 
-// orderOf lists each instance's name at its solved position, and then those that are new. It is nil unless all that stay have one of their own.
+// orderOf lists each instance's name at its solved position, and then those that are new.
+// It is nil unless all that stay have a position of their own.
 func (p *pinner) orderOf(solved map[addr.Key]string, nameOf func(Held) string, wanted string) []string {
 	var order []string
 	for _, h := range p.Held {
@@ -191,7 +196,8 @@ func (p *pinner) byLoopOrder() bool {
 	}
 	key, item := l.inner(l.KeyExpr).text(), l.inner(l.ValExpr)
 	tried := p.setter.rewrite(replacing("each.value", parse(item.rewrite(replacing(l.KeyVar, "position"))).operand()))
-	own := "[for " + l.head() + " : { for " + p.positions() + " : position => try(" + tried + ", null) } if tostring(" + key + ") == each.key][0]"
+	choices := "{ for " + p.positions() + " : position => try(" + tried + ", null) }"
+	own := "[for " + l.head() + " : " + choices + " if tostring(" + key + ") == each.key][0]"
 	all := "[for " + l.head() + " : " + key + "]"
 	if key == l.ValVar {
 		all = l.list().text()
@@ -280,7 +286,8 @@ func (p *pinner) byValue() bool {
 // entries returns "key = value" for each instance that stays. It is nil if two instances of the module need different values.
 func (p *pinner) entries(valueOf func(Held) string) []string {
 	var out []string
-	for _, same := range group.By(group.Where(p.Held, func(h Held) bool { return !h.Goes && valueOf(h) != "" }), func(h Held) addr.Key { return h.Key }) {
+	staying := group.Where(p.Held, func(h Held) bool { return !h.Goes && valueOf(h) != "" })
+	for _, same := range group.By(staying, func(h Held) addr.Key { return h.Key }) {
 		key := same[0].Key.Text()
 		if !same[0].Key.IsIndex() && (!hclsyntax.ValidIdentifier(key) || slices.Contains(reserved, key)) {
 			key = addr.Quote(key)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/model/addr"
-	"github.com/keyshift/keyshift/internal/model/catalog"
 	"github.com/keyshift/keyshift/internal/model/code"
 	"github.com/keyshift/keyshift/internal/model/config"
 	"github.com/keyshift/keyshift/internal/model/value"
@@ -73,8 +72,8 @@ func (f *Folder) withoutPositions(subject block) []*Rekeying {
 			members = append(members, b)
 		}
 	}
-	uses := l.text() + strings.Join(group.Map(members, func(b block) string { return b.file.Text[b.Range().Start.Byte:b.Range().End.Byte] }), "")
-	holdsData := slices.ContainsFunc(members, func(b block) bool { return b.Type == "module" || catalog.Of(b.Labels[0]).Data })
+	uses := l.text() + strings.Join(group.Map(members, block.text), "")
+	holdsData := slices.ContainsFunc(members, block.mayHoldData)
 	var out []*Rekeying
 	for _, fields := range f.identities(l.list(), uses, holdsData) {
 		k := l.keepingPrefix(keyOf(fields, l.ValVar, l.ValVar))
@@ -124,9 +123,12 @@ func (f *Folder) writeLoopKey(l mapLoop, members []block, k key) (Files, error) 
 			ed.rekeyLoop(loop, k)
 		}
 		own[b.Block] = ed.oldKeyIn(l, members, k)
-		targets = append(targets, target{from: b.local, to: b.local, isMap: true, keyAt: func(string) string { return "" }, whole: func(string) string {
-			return loopOf(l.head(old, l.condition()), old, b.local+"["+k.String()+"]", l.condition())
-		}})
+		whole := loopOf(l.head(old, l.condition()), old, b.local+"["+k.String()+"]", l.condition())
+		targets = append(targets, target{
+			from: b.local, to: b.local, isMap: true,
+			keyAt: func(string) string { return "" },
+			whole: func(string) string { return whole },
+		})
 	}
 	if l.in.Type == "locals" {
 		ed.refuseOtherReaders(l, members)
@@ -138,14 +140,15 @@ func (f *Folder) writeLoopKey(l mapLoop, members []block, k key) (Files, error) 
 // rekeyLoop gives a loop a new key. One that then only turns a list into a set says so.
 func (ed *editor) rekeyLoop(l mapLoop, k key) {
 	item := l.inner(l.ValExpr)
-	if k.String() == l.ValVar && item.is(l.ValVar) && l.CondExpr == nil && l.in.Type != "locals" && roster(ed.values(l.list().text())).isOfStrings() {
+	keysByItself := k.String() == l.ValVar && item.is(l.ValVar) && l.CondExpr == nil
+	if keysByItself && l.in.Type != "locals" && roster(ed.values(l.list().text())).isOfStrings() {
 		ed.replace(l.in, l.SrcRange, "toset("+l.list().text()+")")
 		return
 	}
 	ed.changeLoop(l, k.String(), item.text())
 }
 
-// oldKeyIn is the rule for the members. Where each.key picks no mate, it stood for the position, and goes on to.
+// oldKeyIn is the rule for the members. Unless each.key picks a counterpart in another member, it must still give the old key.
 func (ed *editor) oldKeyIn(l mapLoop, members []block, k key) rule {
 	all := "[for " + l.head() + " : " + k.String() + "]"
 	if k.String() == l.ValVar {

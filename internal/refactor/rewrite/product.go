@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/keyshift/keyshift/internal/base/group"
-	"github.com/keyshift/keyshift/internal/model/value"
 )
 
 // axis is one factor of a count that is a product.
@@ -56,12 +55,10 @@ func (c *counted) byProduct() *Rekeying {
 func (c *counted) axisOf(size expr, fallback string) *axis {
 	x := &axis{size: size, noun: nounFor(size, fallback)}
 	list := c.resolved(size).inside("length")
-	of, _ := c.resolved(list).column()
-	if other, err := c.editable(of.canon()); of.exists() && err == nil && other.argument("count").exists() {
+	if other, ok := c.countedBlock(list); ok {
 		list = c.resolved(c.memberOf(other).size).inside("length")
 	}
-	isList := list.exists() && group.All(c.values(list.text()), func(v *value.Value) bool { return v.Kind() == value.List })
-	if !isList {
+	if !list.exists() || !c.isList(list) {
 		return x
 	}
 	if found := c.identities(list, c.code(), c.holdsData()); len(found) > 0 {
@@ -173,7 +170,8 @@ func (p *productForm) elementOf(e expr) (on *axis, written string) {
 		return on, "each.value." + on.noun + steps
 	}
 	loop, isLoop := picked.from.Expression.(*hclsyntax.ForExpr)
-	if isLoop && on.list.exists() && loop.KeyVar == "" && loop.KeyExpr == nil && loop.CondExpr == nil && of.inner(loop.CollExpr).canon() == on.list.canon() {
+	isPlainLoop := isLoop && loop.KeyVar == "" && loop.KeyExpr == nil && loop.CondExpr == nil
+	if isPlainLoop && on.list.exists() && of.inner(loop.CollExpr).canon() == on.list.canon() {
 		return on, parse(of.inner(loop.ValExpr).rewrite(replacing(loop.ValVar, "each.value."+on.noun))).operand()
 	}
 	return on, byPosition
@@ -238,7 +236,7 @@ func (p *productForm) key(own func(*axis) string) key {
 	return joined(parts, []string{p.axes[0].noun, p.axes[1].noun})
 }
 
-// pairs adds the local that holds them.
+// pairs adds the local that maps each key to its pair, and returns the reference to it.
 func (p *productForm) pairs(ed *editor) string {
 	var members []string
 	for i, x := range p.axes {

@@ -34,8 +34,11 @@ func (ed *editor) rewriteReaders(targets []target, own map[*hclsyntax.Block]rule
 		for _, a := range b.attributes() {
 			e := expr{a.Expr, b.file.Text}
 			isRead := slices.ContainsFunc(targets, func(t target) bool { return code.ReferencesOf(a.Expr).Mentions(t.from) })
+			isRekeyed := own[b.Block] != nil
 			switch {
-			case own[b.Block] != nil && a == b.repetition(), !isRead && own[b.Block] == nil, ed.isEdited(b, a.Expr.Range()):
+			case isRekeyed && a == b.repetition(): // The rekeying writes that itself.
+			case !isRead && !isRekeyed:
+			case ed.isEdited(b, a.Expr.Range()):
 			case b.file.IsJSON():
 				ed.refusal = cmp.Or(ed.refusal, refuseJSON(a.SrcRange))
 			case a.Name == "depends_on":
@@ -51,7 +54,8 @@ func (ed *editor) rewriteReaders(targets []target, own map[*hclsyntax.Block]rule
 
 // isEdited reports whether a range of a block has new text already.
 func (ed *editor) isEdited(b block, at hcl.Range) bool {
-	return slices.ContainsFunc(ed.edits[b.Block], func(e edit) bool { return e.at.Start.Byte < at.End.Byte && at.Start.Byte < e.at.End.Byte })
+	overlaps := func(e edit) bool { return e.at.Start.Byte < at.End.Byte && at.Start.Byte < e.at.End.Byte }
+	return slices.ContainsFunc(ed.edits[b.Block], overlaps)
 }
 
 // reading is the rule for ordinary expressions. own comes first, and may be nil.
@@ -140,7 +144,8 @@ func (ed *editor) staticReads(targets []target, own rule) rule {
 			picked, isPick := e.pick()
 			switch {
 			case isPick && picked.from.is(t.from):
-				ed.refuse(e.Range(), "This address picks from `%s` by a key that Terraform would not work out here. Change this line by hand first.", t.from)
+				ed.refuse(e.Range(), "This address picks from `%s` by a key that Terraform would not work out here. "+
+					"Change this line by hand first.", t.from)
 			case ok && len(rest) == 0 && !t.isSingle:
 				return t.to, true
 			case ok && t.isSingle:

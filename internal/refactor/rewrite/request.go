@@ -37,8 +37,10 @@ func (f *Folder) Rekeyings(r Request) ([]*Rekeying, error) {
 	if found := f.withoutPositions(subject); len(found) > 0 && len(blocks) == 1 && r.Into == "" {
 		return found, nil
 	}
-	if loop, ok := f.mapLoopOf(subject); ok && loop.KeyVar != "" && f.checkEvaluated(loop.list()) != nil {
-		return nil, f.checkEvaluated(loop.list())
+	if loop, ok := f.mapLoopOf(subject); ok && loop.KeyVar != "" {
+		if err := f.checkEvaluated(loop.list()); err != nil {
+			return nil, err
+		}
 	}
 	return nil, misfit(subject.DefRange(), "The keys of `%s` are not made from a position.", subject.local)
 }
@@ -63,7 +65,8 @@ func (f *Folder) fromCount(subject block, r Request) ([]*Rekeying, error) {
 		if err := f.checkEvaluated(c.countedList()); err != nil {
 			return nil, err
 		}
-		return nil, misfit(subject.repetition().SrcRange, "`%s` is only counted: it goes over no list whose elements tell its instances apart.", subject.local)
+		return nil, misfit(subject.repetition().SrcRange,
+			"`%s` is only counted: it goes over no list whose elements tell its instances apart.", subject.local)
 	}
 	return found, nil
 }
@@ -71,7 +74,8 @@ func (f *Folder) fromCount(subject block, r Request) ([]*Rekeying, error) {
 // checkEvaluated refuses a list of which nothing is known here. It may be absent.
 func (f *Folder) checkEvaluated(list expr) error {
 	if list.exists() && list.Range().Filename != "" && slices.ContainsFunc(f.values(list.text()), (*value.Value).IsUnknown) {
-		return refuse(list.Range(), "Keyshift cannot evaluate `%s`, so it cannot prove a patch. The list comes from a file, a secret, or a module that is not among the sources.", list.text())
+		return refuse(list.Range(), "Keyshift cannot evaluate `%s`, so it cannot prove a patch. "+
+			"The list comes from a file, a secret, or a module that is not among the sources.", list.text())
 	}
 	return nil
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/engine/eval"
 	"github.com/keyshift/keyshift/internal/model/addr"
+	"github.com/keyshift/keyshift/internal/model/catalog"
 	"github.com/keyshift/keyshift/internal/model/code"
 	"github.com/keyshift/keyshift/internal/model/config"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
@@ -61,7 +62,8 @@ func Open(s *snapshot.Snapshot, at addr.Module) (*Folder, error) {
 	}
 	for inner := m; inner.Parent != nil; inner = inner.Parent {
 		if !code.IsLocalSource(code.Text(code.Argument(inner.Call, "source"))) || s.Config.FirstForeign(inner.Path()) != nil {
-			return nil, refuse(inner.Call.DefRange(), "`%s` does not come from a local path, so its code is not yours to edit.", inner.Path().Call())
+			return nil, refuse(inner.Call.DefRange(),
+				"`%s` does not come from a local path, so its code is not yours to edit.", inner.Path().Call())
 		}
 	}
 	return &Folder{s.Sources, m, eval.NewConsole(s).Modules(m.Dir)}, nil
@@ -75,7 +77,7 @@ func (f *Folder) files() []*code.File {
 	return group.Map(names, func(name string) *code.File { return f.tree.Files[name] })
 }
 
-// block is a resource, data source or module call as one file has it.
+// block is a top-level block as one file has it.
 type block struct {
 	*hclsyntax.Block
 	local string // as the module refers to it
@@ -126,6 +128,17 @@ func refuseJSON(at hcl.Range) *Refusal {
 
 func (b block) name() string { return b.Labels[len(b.Labels)-1] }
 
+// localNamed returns the local address that the block would have under another name.
+func (b block) localNamed(name string) string { return strings.TrimSuffix(b.local, b.name()) + name }
+
+// nameIn returns the last part of a local address.
+func nameIn(local string) string { return local[strings.LastIndexByte(local, '.')+1:] }
+
+func (b block) text() string { return b.file.Text[b.Range().Start.Byte:b.Range().End.Byte] }
+
+// mayHoldData is true for every module call, since anything may be inside.
+func (b block) mayHoldData() bool { return b.Type == "module" || catalog.Of(b.Labels[0]).Data }
+
 // argument returns a top-level argument, or the zero expr.
 func (b block) argument(name string) expr { return expr{code.Argument(b.Block, name), b.file.Text} }
 
@@ -140,9 +153,11 @@ func (b block) attributes() []*hclsyntax.Attribute {
 		}
 	}
 	walk(b.Body)
-	slices.SortFunc(all, func(x, y *hclsyntax.Attribute) int { return x.SrcRange.Start.Byte - y.SrcRange.Start.Byte })
+	slices.SortFunc(all, asWritten)
 	return all
 }
+
+func asWritten(a, b *hclsyntax.Attribute) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte }
 
 // expressions returns those of attributes, without the block's own count or for_each.
 func (b block) expressions() []expr {
@@ -181,6 +196,9 @@ func (f *Folder) reads(e expr, test func(local string) bool) bool {
 	})(d)
 }
 
+// anyBlock is the test for reads that all pass.
+func anyBlock(string) bool { return true }
+
 // values evaluates some HCL in each instance of the module. Where that fails, the value is unknown.
 func (f *Folder) values(text string) []*value.Value {
 	return group.Map(f.places, func(p eval.Place) *value.Value { return Evaluate(p, text) })
@@ -194,6 +212,11 @@ func Evaluate(p eval.Place, text string) *value.Value {
 		}
 	}
 	return value.NotYetKnown
+}
+
+// isList reports whether an expression is a list in every instance of the module.
+func (f *Folder) isList(e expr) bool {
+	return group.All(f.values(e.text()), func(v *value.Value) bool { return v.Kind() == value.List })
 }
 
 // areEqual reports whether two pieces of HCL have equal, known values in every instance of the module.

@@ -26,6 +26,7 @@ type table struct {
 type source struct {
 	block
 	loop   string // the head of a for expression over its instances; empty if it has just one
+	item   string // what that loop calls each.value; empty without for_each
 	oldKey string // in that loop
 	inLoop rule
 	key    key // in that loop
@@ -34,7 +35,7 @@ type source struct {
 // byTable keys blocks that are not under count, or several at once, by a template.
 func (f *Folder) byTable(blocks []block, r Request) ([]*Rekeying, error) {
 	first := blocks[0]
-	t := &table{Folder: f, to: strings.TrimSuffix(first.local, first.name()) + cmp.Or(r.Into, first.name())}
+	t := &table{Folder: f, to: first.localNamed(cmp.Or(r.Into, first.name()))}
 	out := &Rekeying{Dir: f.Dir(), write: func(Order) (Files, error) { return t.write() }}
 	for _, b := range blocks {
 		k, err := f.keyFrom(r.Key, b, nil)
@@ -54,9 +55,10 @@ func sourceOf(b block) source {
 	case over.exists():
 		item := unused(nounFor(over, "item"), "key")
 		inLoop := firstOf(replacing("each.key", "key"), replacing("each.value", item))
-		return source{block: b, loop: "key, " + item + " in " + over.operand(), oldKey: "key", inLoop: inLoop}
+		return source{block: b, loop: "key, " + item + " in " + over.operand(), item: item, oldKey: "key", inLoop: inLoop}
 	case b.argument("count").exists():
-		return source{block: b, loop: "i in range(" + b.argument("count").bare().text() + ")", oldKey: "i", inLoop: replacing(countIndex, "i")}
+		loop := "i in range(" + b.argument("count").bare().text() + ")"
+		return source{block: b, loop: loop, oldKey: "i", inLoop: replacing(countIndex, "i")}
 	default:
 		return source{block: b, inLoop: firstOf()}
 	}
@@ -79,6 +81,11 @@ type cell struct {
 	exprs []expr
 }
 
+// varies reports whether the instances may have different values in a cell.
+func (c cell) varies() bool {
+	return len(group.Distinct(c.exprs, expr.canon)) > 1 || c.exprs[0].has("each", countIndex)
+}
+
 func (t *table) write() (Files, error) {
 	ed, first := t.edit(), t.sources[0]
 	rows, names := make([][]string, len(t.sources)), []string{}
@@ -87,9 +94,8 @@ func (t *table) write() (Files, error) {
 		for i, s := range t.sources {
 			texts[i] = c.exprs[i].rewrite(s.inLoop)
 		}
-		usesKey := c.exprs[0].has("each", countIndex)
 		switch {
-		case len(group.Distinct(c.exprs, expr.canon)) == 1 && !usesKey:
+		case !c.varies():
 		case t.isKey(texts):
 			ed.replace(first.block, c.exprs[0].Range(), "each.key")
 		default:
@@ -101,17 +107,18 @@ func (t *table) write() (Files, error) {
 			ed.replace(first.block, c.exprs[0].Range(), "each.value."+name)
 		}
 	}
-	maps := make([]string, len(t.sources))
+	entries := make([]string, len(t.sources))
 	for i, s := range t.sources {
-		maps[i] = s.rows(s.key.String(), strings.Replace(objectOf(rows[i]), "{  }", "{}", 1))
+		entries[i] = s.rows(s.key.String(), strings.Replace(objectOf(rows[i]), "{  }", "{}", 1))
 		ed.removed[s.Block] = i > 0
 	}
-	whole := maps[0]
-	if len(maps) > 1 {
-		whole = "merge(\n" + strings.Join(maps, ",\n") + ",\n)"
+	whole := entries[0]
+	if len(entries) > 1 {
+		whole = "merge(\n" + strings.Join(entries, ",\n") + ",\n)"
 	}
-	renamed := first.block
-	renamed.Block = &hclsyntax.Block{Type: first.Type, Labels: append(slices.Clone(first.Labels[:len(first.Labels)-1]), t.to[strings.LastIndexByte(t.to, '.')+1:])}
+	labels := slices.Clone(first.Labels)
+	labels[len(labels)-1] = nameIn(t.to)
+	renamed := block{Block: &hclsyntax.Block{Type: first.Type, Labels: labels}}
 	ed.repeat(first.block, ed.local(first.block, collectionName(renamed), "", whole))
 	ed.rename(first.block, t.to)
 	ed.rewriteReaders(group.Map(t.sources, t.targetOf), map[*hclsyntax.Block]rule{first.Block: firstOf()})
@@ -128,18 +135,26 @@ func (t *table) isKey(texts []string) bool {
 	return true
 }
 
+// staticArguments are those that Terraform does not evaluate for each instance.
+var staticArguments = []string{
+	"provider", "providers", "source", "version", "depends_on",
+	"ignore_changes", "replace_triggered_by", "prevent_destroy", "create_before_destroy",
+}
+
 // cells lines up the arguments of some bodies, one of each source.
 func (t *table) cells(ed *editor, bodies []*hclsyntax.Body) []cell {
+	isRepetition := func(name string) bool { return name == "count" || name == "for_each" }
 	shape := func(b *hclsyntax.Body) string {
-		names := slices.DeleteFunc(slices.Sorted(maps.Keys(b.Attributes)), func(name string) bool { return name == "count" || name == "for_each" })
+		names := slices.DeleteFunc(slices.Sorted(maps.Keys(b.Attributes)), isRepetition)
 		return fmt.Sprint(names, group.Map(b.Blocks, code.Generates))
 	}
 	if i := slices.IndexFunc(bodies, func(b *hclsyntax.Body) bool { return shape(b) != shape(bodies[0]) }); i >= 0 {
-		ed.refuse(bodies[i].SrcRange, "This block sets other arguments than `%s` does. Give both the same ones first, with `null` for what one does not need.", t.sources[0].local)
+		ed.refuse(bodies[i].SrcRange, "This block sets other arguments than `%s` does. "+
+			"Give both the same ones first, with `null` for what one does not need.", t.sources[0].local)
 		return nil
 	}
 	var out []cell
-	own := slices.SortedFunc(maps.Values(bodies[0].Attributes), func(a, b *hclsyntax.Attribute) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte })
+	own := slices.SortedFunc(maps.Values(bodies[0].Attributes), asWritten)
 	for _, a := range own {
 		c := cell{name: a.Name}
 		for i, b := range bodies {
@@ -147,10 +162,9 @@ func (t *table) cells(ed *editor, bodies []*hclsyntax.Body) []cell {
 				c.exprs = append(c.exprs, expr{b.Attributes[a.Name].Expr, t.sources[i].file.Text})
 			}
 		}
-		isStatic := slices.Contains([]string{"provider", "providers", "source", "version", "depends_on", "ignore_changes", "replace_triggered_by", "prevent_destroy", "create_before_destroy"}, a.Name)
 		switch {
 		case a == t.sources[0].repetition():
-		case len(c.exprs) < len(bodies) || isStatic && (len(group.Distinct(c.exprs, expr.canon)) > 1 || c.exprs[0].has("each", countIndex)):
+		case len(c.exprs) < len(bodies) || slices.Contains(staticArguments, a.Name) && c.varies():
 			ed.refuse(a.SrcRange, "`%s` cannot differ between the instances of one block. Make it the same first.", a.Name)
 		default:
 			out = append(out, c.split()...)
@@ -171,7 +185,8 @@ func (c cell) split() []cell {
 		return nil
 	}
 	names := membersOf(c.exprs[0])
-	if len(names) == 0 || !group.All(names, hclsyntax.ValidIdentifier) || !group.All(c.exprs, func(e expr) bool { return slices.Equal(membersOf(e), names) }) {
+	hasTheSame := func(e expr) bool { return slices.Equal(membersOf(e), names) }
+	if len(names) == 0 || !group.All(names, hclsyntax.ValidIdentifier) || !group.All(c.exprs, hasTheSame) {
 		return []cell{c}
 	}
 	return group.Map(names, func(name string) cell {
@@ -179,23 +194,28 @@ func (c cell) split() []cell {
 	})
 }
 
+// goesOverSet reports whether each key of a source under for_each is also its value.
+func (t *table) goesOverSet(s source) bool {
+	isTrue := func(v *value.Value) bool { return v == value.True }
+	return group.All(t.values(s.rows("key", "key == "+s.item)), func(v *value.Value) bool { return group.All(v.Items(), isTrue) })
+}
+
 func (t *table) targetOf(s source) target {
 	instance := t.to + "[" + s.key.String() + "]"
-	out := target{from: s.local, to: t.to, isMap: s.oldKey == "key", isSingle: s.loop == ""}
+	out := target{from: s.local, to: t.to, isMap: s.item != "", isSingle: s.loop == ""}
 	out.keyAt = func(old string) string {
-		if s.loop == "" {
+		switch {
+		case out.isSingle:
 			return s.key.String()
-		}
-		if item, _, _ := strings.Cut(strings.TrimPrefix(s.loop, "key, "), " "); out.isMap {
+		case out.isMap:
 			element := s.argument("for_each").operand() + "[" + old + "]"
-			if group.All(t.values(s.rows("key", "key == "+item)), func(v *value.Value) bool {
-				return group.All(v.Items(), func(same *value.Value) bool { return same == value.True })
-			}) {
-				element = parse(old).operand() // It goes over a set.
+			if t.goesOverSet(s) {
+				element = parse(old).operand()
 			}
-			return s.key.under(firstOf(replacing("key", parse(old).operand()), replacing(item, element))).String()
+			return s.key.under(firstOf(replacing("key", parse(old).operand()), replacing(s.item, element))).String()
+		default:
+			return s.key.under(replacing("i", parse(old).operand())).String()
 		}
-		return s.key.under(replacing("i", parse(old).operand())).String()
 	}
 	out.whole = func(steps string) string {
 		switch {

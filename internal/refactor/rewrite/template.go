@@ -35,7 +35,8 @@ func (f *Folder) keyFrom(template []keys.Piece, subject block, relatives []block
 			part = f.placeholderIn(family[i], p, relatives)
 		}
 		if part == "" || f.reads(parse(part), isOfFamily) {
-			return key{}, refuse(subject.DefRange(), "No expression here gives `%s` before the object exists. Choose a key from the arguments that this block sets.", p.Text)
+			return key{}, refuse(subject.DefRange(), "No expression here gives `%s` before the object exists. "+
+				"Choose a key from the arguments that this block sets.", p.Text)
 		}
 		k.parts, k.glue, k.by = append(k.parts, part), append(k.glue, ""), append(k.by, p.Text)
 	}

@@ -20,7 +20,7 @@ func (v *Verdict) Sentence() words.Text {
 	for _, f := range group.First(slices.DeleteFunc(slices.Clone(v.findings), repeatsTheLoss), 2) {
 		text = text.Then("{}.", f.Title)
 	}
-	if n := len(v.destroyed); n > 0 && len(v.findings) == 0 {
+	if len(v.destroyed) > 0 && len(v.findings) == 0 {
 		text = text.Then("It destroys or rebuilds {} that should stay: {}.", counted(v.destroyed), named(v.destroyed))
 	}
 	if n := len(v.renamed); n > 0 {
@@ -67,12 +67,14 @@ func (v *Verdict) sayHarmless() words.Text {
 	case len(v.dropped) > 0:
 		text = words.Say("What you took out is destroyed: {}.", named(v.dropped))
 	}
-	if n := len(v.asPlanned); n > 0 {
-		text = text.Then("{} {} destroyed or rebuilt, as in your plan: {}.", words.Capital(counted(v.asPlanned)), v.isOrMayBe(v.asPlanned), named(v.asPlanned))
+	if len(v.asPlanned) > 0 {
+		text = text.Then("{} {} destroyed or rebuilt, as in your plan: {}.",
+			words.Capital(counted(v.asPlanned)), v.isOrMayBe(v.asPlanned), named(v.asPlanned))
 	}
 	switch {
 	case others > 0:
-		text = text.Then("{} still destroyed by the rest of your plan: {}.", words.Count(others, "other object")+words.Pick(others, " is", " are"), named(elsewhere))
+		text = text.Then("{} {} still destroyed by the rest of your plan: {}.",
+			words.Count(others, "other object"), words.Pick(others, "is", "are"), named(elsewhere))
 	case text == nil:
 		return words.Say("Nothing is destroyed, and no data is lost.")
 	}

@@ -74,8 +74,9 @@ func Of(plan *predict.Plan, a *predict.Analysis, intent Intent) *Verdict {
 func (v *Verdict) place(c predict.Change, plan *predict.Plan, intent Intent, losesData bool) {
 	object := c.Object
 	if (c.Desired != nil || plan.Snapshot != nil) && c.Keeps() && len(c.Attributes) > 0 {
-		name := identity.NameIn(c.Model, c.Values())
-		if today := identity.ChosenName(object, snapshot.Before); isName(today) && name != today && name != identity.Name(cmp.Or(intent.twins[object], object), snapshot.After) {
+		name, today := identity.NameIn(c.Model, c.Values()), identity.ChosenName(object, snapshot.Before)
+		asWritten := cmp.Or(intent.twins[object], object)
+		if isName(today) && name != today && name != identity.Name(asWritten, snapshot.After) {
 			v.renamed = append(v.renamed, rename{object, name})
 		}
 	}
@@ -121,7 +122,9 @@ func (v *Verdict) Severity() severity.Level {
 // destroyedElsewhere returns what the upload destroys outside the family and what depends on it.
 func (v *Verdict) destroyedElsewhere() []*snapshot.Instance {
 	a := v.predicted
-	return group.Where(a.Snapshot.Instances, func(in *snapshot.Instance) bool { return in.Managed() && in.Action.Destroys() && a.ChangeOf(in) == nil })
+	return group.Where(a.Snapshot.Instances, func(in *snapshot.Instance) bool {
+		return in.Managed() && in.Action.Destroys() && a.ChangeOf(in) == nil
+	})
 }
 
 func renamesData(r rename) bool { return catalog.Of(r.object.Addr.Type).Data }
@@ -131,7 +134,8 @@ func (v *Verdict) IsSafe() bool {
 	return v.Severity() != severity.Danger && len(v.findings)+len(v.renamed) == 0
 }
 
-// Compare puts the less harmful first: by data lost, then by objects on the wrong host or under the wrong name, then by downtime.
+// Compare puts the less harmful first: by data lost, then by severity, then by objects on the wrong host or under the wrong name,
+// then by downtime.
 func (v *Verdict) Compare(o *Verdict) int { return slices.Compare(v.harm(), o.harm()) }
 
 func (v *Verdict) harm() []int {
@@ -154,8 +158,9 @@ func (v *Verdict) Leaves(original *findings.Finding) []*findings.Finding {
 	for _, in := range original.Instances {
 		hit[in] = true
 	}
+	isHit := func(in *snapshot.Instance) bool { return hit[v.predicted.Origin(in)] }
 	return group.Where(v.predicted.Findings, func(f *findings.Finding) bool {
-		return f.Kind == original.Kind && slices.ContainsFunc(f.Instances, func(in *snapshot.Instance) bool { return hit[v.predicted.Origin(in)] })
+		return f.Kind == original.Kind && slices.ContainsFunc(f.Instances, isHit)
 	})
 }
 

@@ -44,7 +44,8 @@ func (i *Inputs) Read(flags []string) (Change, error) {
 		case !hasValue:
 			return nil, fault.New(fault.Invalid, "A variable must be given as NAME=VALUE, such as `nodes=4`.")
 		case slices.Contains(i.tree.Secrets, name):
-			return nil, fault.New(fault.Invalid, "`%s` is a secret or holds one, so it is neither shown nor changed here. Leave it out.", name)
+			return nil, fault.New(fault.Invalid,
+				"`%s` is a secret or holds one, so it is neither shown nor changed here. Leave it out.", name)
 		case in == nil:
 			return nil, i.noSuchInput(name)
 		}
@@ -116,7 +117,8 @@ func (c Change) Apply(tree *code.Tree) (*code.Tree, error) {
 
 func (s Setting) invalid(problem string) error {
 	examples := map[Shape]string{Number: "3", Switch: "true", Text: "web", Map: `{ a = "x" }`}
-	return fault.New(fault.Invalid, "The value of `%s` %s. Write it as in `%s=%s`.", s.Input.Name, problem, s.Input.Name, cmp.Or(examples[s.Input.Shape], `["a", "b"]`))
+	name, example := s.Input.Name, cmp.Or(examples[s.Input.Shape], `["a", "b"]`)
+	return fault.New(fault.Invalid, "The value of `%s` %s. Write it as in `%s=%s`.", name, problem, name, example)
 }
 
 func (s Setting) constant() (*value.Value, error) {
@@ -151,8 +153,8 @@ func (s Setting) expression() (string, error) {
 
 // subjectOf returns the first two names of a reference, such as "aws_subnet.private".
 func subjectOf(name hcl.Traversal) string {
-	for _, step := range group.First(name[1:], 1) {
-		if second, ok := step.(hcl.TraverseAttr); ok {
+	if len(name) > 1 {
+		if second, ok := name[1].(hcl.TraverseAttr); ok {
 			return name.RootName() + "." + second.Name
 		}
 	}
@@ -172,7 +174,8 @@ func withLiterals(tree *code.Tree, settings []Setting) (*code.Tree, error) {
 	for _, s := range settings {
 		l := written[s.Input.Name]
 		if l.text != s.Input.Now {
-			return nil, fault.New(fault.Invalid, "The patch rewrites `%s`, so it cannot be changed here too. Merge the patch, and upload the next plan.", s.Input.Name)
+			return nil, fault.New(fault.Invalid,
+				"The patch rewrites `%s`, so it cannot be changed here too. Merge the patch, and upload the next plan.", s.Input.Name)
 		}
 		text, err := s.expression()
 		if err != nil {
@@ -182,7 +185,8 @@ func withLiterals(tree *code.Tree, settings []Setting) (*code.Tree, error) {
 		if breaks := strings.Repeat("\n", l.at.End.Line-l.at.Start.Line); breaks != "" {
 			text = "(" + text + breaks + ")"
 		}
-		if files[l.at.Filename], err = new(code.Parser).Parse(l.at.Filename, old[:l.at.Start.Byte]+text+old[l.at.End.Byte:]); err != nil {
+		edited := old[:l.at.Start.Byte] + text + old[l.at.End.Byte:]
+		if files[l.at.Filename], err = new(code.Parser).Parse(l.at.Filename, edited); err != nil {
 			return nil, s.invalid("does not fit into " + l.at.Filename)
 		}
 	}

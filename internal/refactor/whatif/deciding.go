@@ -62,7 +62,8 @@ func (i *Inputs) pairUp() {
 			for _, name := range slices.Sorted(maps.Keys(blocks)) {
 				for _, same := range group.By(i.readAtIndex(m, blocks[name]), (*Input).length) {
 					for _, in := range same {
-						in.companions = group.Unique(append(in.companions, group.Where(same, func(other *Input) bool { return other != in })...))
+						others := group.Where(same, func(other *Input) bool { return other != in })
+						in.companions = group.Unique(append(in.companions, others...))
 					}
 				}
 			}
@@ -76,7 +77,8 @@ func (i *Inputs) readAtIndex(m *code.Module, b *hclsyntax.Block) []*Input {
 	for _, d := range m.Arguments(b) {
 		_ = hclsyntax.VisitAll(d.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
 			if pick, ok := node.(*hclsyntax.IndexExpr); ok && isReference(pick.Collection) && isReference(pick.Key) && picksByKey(pick) {
-				origins := group.Where(group.Map(code.InputsOf(partIn(m, pick.Collection)), i.Named), func(in *Input) bool { return in != nil })
+				origins := group.Map(code.InputsOf(partIn(m, pick.Collection)), i.Named)
+				origins = group.Where(origins, func(in *Input) bool { return in != nil })
 				if len(origins) == 1 && origins[0].Shape == List {
 					lists = append(lists, origins[0])
 				}

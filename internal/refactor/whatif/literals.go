@@ -55,21 +55,24 @@ func literalIn(f *code.File, d code.Definition) (l literal, ok bool) {
 		return l, false
 	}
 	e, conversion := d.Expr, ""
-	if call, isCall := e.(*hclsyntax.FunctionCallExpr); isCall && len(call.Args) == 1 && slices.Contains([]string{"toset", "tolist", "tomap"}, call.Name) {
+	call, isCall := e.(*hclsyntax.FunctionCallExpr)
+	if isCall && len(call.Args) == 1 && slices.Contains([]string{"toset", "tolist", "tomap"}, call.Name) {
 		e, conversion = call.Args[0], call.Name
 	}
 	l = literal{name: d.InputName(), at: e.Range()}
 	switch e.(type) {
 	case *hclsyntax.TupleConsExpr:
-		if l.shape = List; conversion == "toset" {
+		l.shape = List
+		if conversion == "toset" {
 			l.shape = Set
 		}
 	case *hclsyntax.ObjectConsExpr:
 		l.shape = Map
 	default:
-		if l.shape = Number; code.Constant(e).Kind() != value.Number {
+		if code.Constant(e).Kind() != value.Number {
 			return l, false
 		}
+		l.shape = Number
 	}
 	l.text, ok = oneLine(f, e)
 	return l, ok && !code.IsAltered(l.text)

@@ -48,7 +48,8 @@ func newValue(others []Entry, mustDiffer bool) string {
 		return group.Map(objects, func(object *value.Value) *value.Value { return object.Get(m.Key) })
 	}
 	distinct := group.Where(members, func(m Entry) bool {
-		return m.Value().IsScalar() && m.Value().Kind() != value.Bool && len(group.Distinct(columnOf(m), (*value.Value).Text)) == len(others)
+		v := m.Value()
+		return v.IsScalar() && v.Kind() != value.Bool && len(group.Distinct(columnOf(m), (*value.Value).Text)) == len(others)
 	})
 	own := group.Where(distinct, func(m Entry) bool { return isNaming(m.Key) || isAddress(m.Value().Text()) })
 	if len(own) == 0 && mustDiffer {

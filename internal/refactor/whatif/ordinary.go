@@ -17,7 +17,8 @@ type Edit struct {
 	Setting
 	With  Change // the same edit to the lists that go with it, entry by entry
 	Doing string // opens a sentence: "Adding a broker"
-	// MayClash is set if a conflict could be the fault of the edit itself: it makes up a range or a slot, or takes an on/off count past one.
+	// MayClash is set if a conflict could be the fault of the edit itself:
+	// it makes up a range or a slot, or takes an on/off count past one.
 	MayClash bool
 }
 
@@ -97,7 +98,8 @@ func (in *Input) edited(edit listEdit) (out Edit, ok bool) {
 	made := Newcomer(in.Shape, entries).Value()
 	isName := made.Kind() == value.String && !isAddress(made.Text()) && !strings.HasPrefix(made.Text(), "/")
 	next, doing := edit(in, entries)
-	return Edit{Setting: Setting{in, Join(in.Shape, next)}, Doing: doing, MayClash: len(next) > len(entries) && !isName}, len(next) > 0
+	out = Edit{Setting: Setting{in, Join(in.Shape, next)}, Doing: doing, MayClash: len(next) > len(entries) && !isName}
+	return out, len(next) > 0
 }
 
 func (in *Input) editsOfEntries() []Edit {

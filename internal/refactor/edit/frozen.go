@@ -2,29 +2,12 @@ package edit
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/keyshift/keyshift/internal/model/addr"
 	"github.com/keyshift/keyshift/internal/model/config"
 	"github.com/keyshift/keyshift/internal/refactor/desired"
 	"github.com/keyshift/keyshift/internal/refactor/family"
 )
-
-// Comment wraps text into comment lines for HCL, sh and PowerShell. No character in it can end a line.
-func Comment(text string) string {
-	const width = 96
-	var b strings.Builder
-	line := "#"
-	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
-		if len(line) > 1 && len(line)+len(word) >= width {
-			b.WriteString(line + "\n")
-			line = "#"
-		}
-		line += " " + word
-	}
-	return b.String() + line + "\n"
-}
 
 // Frozen returns the variables and locals that some edits replace with constants: those of each
 // member's count or for_each, and of the arguments that are written anew.
