@@ -22,14 +22,35 @@ type Example struct {
 
 // All lists the examples in the order shown.
 var All = []Example{
-	{"example-volumes", "Storage cluster: 3 → 6 nodes", "Six disks in use leave their nodes, and the plan never says so.", "volumes-wraparound/change.plan.json"},
-	{"example-shift", "One shard leaves a list", "You remove catalog. The volume that is destroyed holds users.", "silent-shift/change.plan.json"},
-	{"example-rekeyed", "From count to for_each", "Thirty objects are destroyed for want of moved blocks. Here they are.", "volumes-wraparound/for-each.plan.json"},
-	{"example-azure", "Azure: a third VM", "One more VM, and two data disks change hands.", "azure-disks/change.plan.json"},
-	{"example-subnets", "More subnets", "The new keys replace the old ones instead of joining them.", "subnets-key-swap/change.plan.json"},
-	{"example-state", "A state with eight agents", "Find one by its IP, and remove just that one.", "remove-one-node/before.tfstate"},
-	{"example-trap", "A quiet plan with a trap", "Nothing changes today. One more broker would move three disks.", "flatten-pairs/unchanged.plan.json"},
-	{"example-fixed", "Storage cluster, keyed by node and device", "", "volumes-wraparound/for-each-moved.plan.json"},
+	{
+		ID: "example-volumes", Title: "Storage cluster: 3 → 6 nodes", Source: "volumes-wraparound/change.plan.json",
+		Teaser: "Six disks in use leave their nodes, and the plan never says so.",
+	},
+	{
+		ID: "example-shift", Title: "One shard leaves a list", Source: "silent-shift/change.plan.json",
+		Teaser: "You remove catalog. The volume that is destroyed holds users.",
+	},
+	{
+		ID: "example-rekeyed", Title: "From count to for_each", Source: "volumes-wraparound/for-each.plan.json",
+		Teaser: "Thirty objects are destroyed for want of moved blocks. Here they are.",
+	},
+	{
+		ID: "example-azure", Title: "Azure: a third VM", Source: "azure-disks/change.plan.json",
+		Teaser: "One more VM, and two data disks change hands.",
+	},
+	{
+		ID: "example-subnets", Title: "More subnets", Source: "subnets-key-swap/change.plan.json",
+		Teaser: "The new keys replace the old ones instead of joining them.",
+	},
+	{
+		ID: "example-state", Title: "A state with eight agents", Source: "remove-one-node/before.tfstate",
+		Teaser: "Find one by its IP, and remove just that one.",
+	},
+	{
+		ID: "example-trap", Title: "A quiet plan with a trap", Source: "flatten-pairs/unchanged.plan.json",
+		Teaser: "Nothing changes today. One more broker would move three disks.",
+	},
+	{ID: "example-fixed", Title: "Storage cluster, keyed by node and device", Source: "volumes-wraparound/for-each-moved.plan.json"},
 }
 
 // Find returns the example with that id.

@@ -30,7 +30,7 @@ func mayPass(err error) bool {
 	return isUnreached && !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, context.Canceled)
 }
 
-// isUntold reports whether the forge answered a question about the account with a no that will stand.
+// isUntold reports whether the forge refused to name the token's account, and would refuse again.
 func isUntold(err error) bool {
 	_, isRefusal := errors.AsType[refusal](err)
 	return isRefusal && !mayPass(err)

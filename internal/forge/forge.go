@@ -26,7 +26,7 @@ type Review struct {
 	Project string // owner/name, or on GitLab also a number
 	Number  int
 	Token   string
-	// User is taken for the token's account if the forge does not tell. If it is empty too, any app is.
+	// User is taken for the token's account if the forge does not tell. If it is empty too, a comment by any GitHub App counts.
 	User string
 }
 

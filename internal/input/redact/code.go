@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/model/code"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
@@ -53,7 +54,8 @@ func (r *redactor) sources(c *secretCode) *code.Tree {
 	out.Problems, out.Variables = problems, c.rootVariables(isSecret)
 	out.Secrets = c.secretsAmong(out)
 	// A stored document has lost the settings, and lists the inputs instead.
-	out.ProviderInputs = group.Where(group.Unique(slices.Concat(tree.ProviderInputs, c.providerInputs())), func(name string) bool { return r.text(name, false) == name })
+	inputs := group.Unique(slices.Concat(tree.ProviderInputs, c.providerInputs()))
+	out.ProviderInputs = group.Where(inputs, func(name string) bool { return r.text(name, false) == name })
 	return out
 }
 

@@ -102,7 +102,8 @@ func (w *fileRedactor) readersIn(b *hclsyntax.Block) []span {
 	}
 	for _, inner := range b.Body.Blocks {
 		if inside := w.readersIn(inner); len(inside) > 0 && len(inner.Labels) == 0 {
-			kept = append(append(kept, inside...), span{inner.TypeRange.Start.Byte, inner.OpenBraceRange.End.Byte}, spanOf(inner.CloseBraceRange))
+			opening := span{inner.TypeRange.Start.Byte, inner.OpenBraceRange.End.Byte}
+			kept = append(append(kept, inside...), opening, spanOf(inner.CloseBraceRange))
 		}
 	}
 	slices.SortFunc(kept, func(a, b span) int { return a.start - b.start })
@@ -118,8 +119,9 @@ func (w *fileRedactor) hideLiterals(at hcl.Range) {
 	const longestIndex = 3
 	tokens, _ := hclsyntax.LexConfig([]byte(w.text[at.Start.Byte:at.End.Byte]+"\n"), at.Filename, at.Start)
 	for i, t := range tokens {
-		isIndex := i > 0 && len(t.Bytes) <= longestIndex && (tokens[i-1].Type == hclsyntax.TokenOBrack || tokens[i-1].Type == hclsyntax.TokenDot)
-		if t.Type == hclsyntax.TokenQuotedLit || t.Type == hclsyntax.TokenStringLit || t.Type == hclsyntax.TokenComment || t.Type == hclsyntax.TokenNumberLit && !isIndex {
+		followsOpener := i > 0 && (tokens[i-1].Type == hclsyntax.TokenOBrack || tokens[i-1].Type == hclsyntax.TokenDot)
+		isIndex := followsOpener && len(t.Bytes) <= longestIndex
+		if isText(t) || t.Type == hclsyntax.TokenComment || t.Type == hclsyntax.TokenNumberLit && !isIndex {
 			w.secrets = append(w.secrets, spanOf(t.Range))
 		}
 	}
@@ -133,11 +135,12 @@ func (w *fileRedactor) hidden(text string) string {
 	return w.placeholder(text)
 }
 
+func isText(t hclsyntax.Token) bool {
+	return t.Type == hclsyntax.TokenQuotedLit || t.Type == hclsyntax.TokenStringLit
+}
+
 // literals redacts the strings, numbers and bare keys of native syntax.
 func (w *fileRedactor) literals(tokens hclsyntax.Tokens) {
-	isText := func(t hclsyntax.Token) bool {
-		return t.Type == hclsyntax.TokenQuotedLit || t.Type == hclsyntax.TokenStringLit
-	}
 	for i := 0; i < len(tokens); i++ {
 		at := spanOf(tokens[i].Range)
 		switch {
@@ -155,7 +158,7 @@ func (w *fileRedactor) literals(tokens hclsyntax.Tokens) {
 // literalText redacts the text between quotes or interpolations, line by line.
 func (w *fileRedactor) literalText(at span) {
 	text := w.text[at.start:at.end]
-	var inWhole []span // with those that no line gives away by itself, as in YAML
+	var inWhole []span // the secrets of all lines together, as in YAML, where no line may give one away by itself
 	if strings.Contains(text, "\n") {
 		inWhole = w.spans(text, false)
 	}
@@ -209,7 +212,8 @@ func (w *fileRedactor) comments(tokens hclsyntax.Tokens) {
 			around.end += len(firstLine(w.text[end:]))
 		}
 		comments := w.text[start:end]
-		if !w.strict && !mentionsSecret(w.text[around.start:around.end]) && !tellsSecret(comments) && !overlaps(w.secrets, around) && w.scrub(comments, false) == comments {
+		standsAtSecret := mentionsSecret(w.text[around.start:around.end]) || overlaps(w.secrets, around)
+		if !w.strict && !standsAtSecret && !tellsSecret(comments) && w.scrub(comments, false) == comments {
 			continue
 		}
 		for _, comment := range tokens[first:i] {
@@ -235,15 +239,15 @@ func firstLine(text string) string {
 }
 
 var (
-	secretWord = regexp.MustCompile(`(?i)passw|passphrase|passcode|secret|token|credential|(api|access|private|auth|licen[cs]e|master|root)[ _-]?key|(\b|_)(pass|pwd?|psk|pin|creds?|login)(\b|_)`)
-	longWord   = regexp.MustCompile(`[^\s/:."'=,()\[\]_]{10,}`)
+	secretWord = regexp.MustCompile(`(?i)passw|passphrase|passcode|secret|token|credential|` +
+		`(api|access|private|auth|licen[cs]e|master|root)[ _-]?key|(\b|_)(pass|pwd?|psk|pin|creds?|login)(\b|_)`)
+	longWord = regexp.MustCompile(`[^\s/:."'=,()\[\]_]{10,}`)
 )
 
 func mentionsSecret(text string) bool { return secretWord.MatchString(text) }
 
 // tellsSecret reports whether prose speaks of a credential, or has a word that looks generated.
 func tellsSecret(prose string) bool {
-	return mentionsSecret(prose) || slices.ContainsFunc(longWord.FindAllString(prose, -1), func(word string) bool {
-		return strings.ContainsAny(word, "0123456789") && strings.ToLower(word) != word && strings.ToUpper(word) != word
-	})
+	isMixed := func(word string) bool { return hasDigit(word) && hasBothCases(word) }
+	return mentionsSecret(prose) || slices.ContainsFunc(longWord.FindAllString(prose, -1), isMixed)
 }

@@ -118,9 +118,10 @@ func (c *secretCode) follow(d code.Definition, e hclsyntax.Expression, f flow, l
 	case *hclsyntax.TupleConsExpr:
 		each(f, e.Exprs...)
 	case *hclsyntax.ObjectConsExpr:
+		isSensitiveVariable := d.Block != nil && d.Block.Type == "variable" && f == (flow{certainty: marked})
 		for _, item := range e.Items {
 			key := code.Text(item.KeyExpr)
-			if d.Block != nil && d.Block.Type == "variable" && f == (flow{certainty: marked}) { // The keys of a sensitive map are secret too.
+			if isSensitiveVariable { // Its keys are secret too.
 				c.literals = append(c.literals, secretLiteral{item.KeyExpr.Range(), key, ingredient})
 			}
 			each(f.at(key), item.ValueExpr)

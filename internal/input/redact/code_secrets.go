@@ -46,6 +46,8 @@ type secretCode struct {
 // droppedBlocks hold credentials and say nothing about objects, so no value in them is kept.
 var droppedBlocks = []string{"provider", "backend", "cloud", "connection", "encryption", "provider_meta", "state_store"}
 
+func isDropped(blockType string) bool { return slices.Contains(droppedBlocks, blockType) }
+
 // learnSources finds the secrets of the sources, and learns the certain ones.
 func (r *redactor) learnSources() *secretCode {
 	tree := r.snap.Sources
@@ -108,7 +110,7 @@ func (c *secretCode) learnIfCertain(text string, how certainty) {
 
 func (c *secretCode) findDropped(file string, body *hclsyntax.Body) {
 	for _, b := range body.Blocks {
-		if slices.Contains(droppedBlocks, b.Type) {
+		if isDropped(b.Type) {
 			c.dropped[file] = append(c.dropped[file], b)
 		} else if b.Type != "dynamic" && b.Type != "content" {
 			c.findDropped(file, b.Body)
@@ -201,13 +203,13 @@ func (c *secretCode) sinkOf(d code.Definition) (certainty, bool) {
 		return ingredient, strings.ContainsAny(code.Text(d.Expr), "@?") // A URL can hold credentials.
 	case name == code.JSONComment || b.Type == "output" && name == "description":
 		return ingredient, tellsSecret(code.Constant(d.Expr).Text())
-	case b.Type == "resource" && len(b.Labels) == 2 && (schema.Resource(b.Labels[0]).Lookup(d.Name).Has(schema.Sensitive) || strings.HasSuffix(name, "_wo")):
-		return named, true
-	case b.Type == "data" && len(b.Labels) == 2 && schema.Source(b.Labels[0]).Lookup(d.Name).Has(schema.Sensitive):
+	case b.Type == "resource" && len(b.Labels) == 2 && schema.Resource(b.Labels[0]).Lookup(d.Name).Has(schema.Sensitive),
+		b.Type == "resource" && len(b.Labels) == 2 && strings.HasSuffix(name, "_wo"), // write-only
+		b.Type == "data" && len(b.Labels) == 2 && schema.Source(b.Labels[0]).Lookup(d.Name).Has(schema.Sensitive):
 		return named, true
 	case b.Type == "ephemeral" || b.Type == "data" && strings.HasPrefix(label, "terraform_remote_state.") && name == "config":
 		return byName, !code.IsMeta(name) // No plan shows these.
-	case slices.Contains(droppedBlocks, b.Type) || slices.ContainsFunc(parts[:len(parts)-1], func(part string) bool { return slices.Contains(droppedBlocks, part) }):
+	case isDropped(b.Type) || slices.ContainsFunc(parts[:len(parts)-1], isDropped):
 		return byName, true
 	case name == "value" && len(parts) > 1: // as in set { name = "db.password", value = … }
 		return c.secretName(nameInBlock(d))
@@ -219,8 +221,9 @@ func (c *secretCode) sinkOf(d code.Definition) (certainty, bool) {
 // nameInBlock returns the name or key in the nested block that holds a value.
 func nameInBlock(d code.Definition) string {
 	b := d.Block
+	byEnd := func(inner *hclsyntax.Block, at int) int { return inner.Range().End.Byte - at }
 	for len(b.Body.Blocks) > 0 {
-		i, _ := slices.BinarySearchFunc(b.Body.Blocks, d.SrcRange.Start.Byte, func(inner *hclsyntax.Block, at int) int { return inner.Range().End.Byte - at })
+		i, _ := slices.BinarySearchFunc(b.Body.Blocks, d.SrcRange.Start.Byte, byEnd)
 		if i == len(b.Body.Blocks) || !b.Body.Blocks[i].Range().ContainsOffset(d.SrcRange.Start.Byte) {
 			break
 		}

@@ -14,14 +14,20 @@ const (
 // commands are the ways in which common programs are given a password.
 var commands = []shape{
 	{[]string{"mysql", "mariadb"}, regexp.MustCompile(`\b(?:mysql|mariadb)` + arguments + `\s-p` + word)},
-	{[]string{"login", "sshpass", "mongo"}, regexp.MustCompile(`\b(?:login\s|sshpass\s|mongo(?:sh|dump|restore)?\s)(?:` + arguments + `\s)??-p\s*` + word)},
+	{
+		[]string{"login", "sshpass", "mongo"},
+		regexp.MustCompile(`\b(?:login\s|sshpass\s|mongo(?:sh|dump|restore)?\s)(?:` + arguments + `\s)??-p\s*` + word),
+	},
 	{[]string{"redis-cli"}, regexp.MustCompile(`\bredis-cli` + arguments + `\s-a\s+` + word)},
 	{[]string{"requirepass", "masterauth"}, regexp.MustCompile(`\b(?:requirepass|masterauth) +` + word)},
 	{[]string{"mysqladmin"}, regexp.MustCompile(`\bmysqladmin` + arguments + `\spassword\s+` + word)},
 	{[]string{"--from-literal"}, regexp.MustCompile(`\bcreate secret` + arguments + `--from-literal[= ]["']?[\w.-]+=` + word)},
 	{[]string{"rabbitmqctl"}, regexp.MustCompile(`\brabbitmqctl\s+(?:add_user|change_password)\s+\S+\s+` + word)},
 	{[]string{"sqlcmd"}, regexp.MustCompile(`\bsqlcmd` + arguments + `\s-P\s*` + word)},
-	{[]string{"curl"}, regexp.MustCompile(`\bcurl` + arguments + `\s(?:-u|--user)[ =]?(?:"[^\s:"]*:([^"\n]+)"|'[^\s:']*:([^'\n]+)'|[^\s:"']*:([^\s"']+))`)},
+	{
+		[]string{"curl"},
+		regexp.MustCompile(`\bcurl` + arguments + `\s(?:-u|--user)[ =]?(?:"[^\s:"]*:([^"\n]+)"|'[^\s:']*:([^'\n]+)'|[^\s:"']*:([^\s"']+))`),
+	},
 	{[]string{"chpasswd"}, regexp.MustCompile(echo + `["']?[\w.${}-]+:([^\n]+?)["']?` + piped + `chpasswd`)},
 	{[]string{"chpasswd"}, regexp.MustCompile(`\bchpasswd\s*<<<\s*["']?[\w.${}-]+:([^\n"']+)`)},
 	{[]string{"stdin"}, regexp.MustCompile(echo + word + piped + `[^\n|]*--(?:password-)?stdin`)},

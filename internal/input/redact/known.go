@@ -23,7 +23,8 @@ const shortestEmbedded = 6
 var (
 	keyLine = regexp.MustCompile(`^[A-Za-z0-9+/]{32,}={0,2}$`)
 	// A region or zone is often part of a sensitive map, and of every ARN too.
-	region = regexp.MustCompile(`^(us|eu|ap|sa|ca|me|af|il|mx|cn|asia|europe|australia|africa|northamerica|southamerica)-(gov-)?(north|south|east|west|central)+-?\d\d?(-?[a-f])?$`)
+	region = regexp.MustCompile(`^(us|eu|ap|sa|ca|me|af|il|mx|cn|asia|europe|australia|africa|northamerica|southamerica)` +
+		`-(gov-)?(north|south|east|west|central)+-?\d\d?(-?[a-f])?$`)
 )
 
 // known is the set of secrets whose copies are hidden. Finding them in a string
@@ -49,11 +50,13 @@ func (k *known) add(secret string) {
 	}
 	k.added[secret] = true
 	k.hasPhrases = k.hasPhrases || strings.ContainsAny(secret, " \t\n'")
-	for _, spelling := range append(escapedForJSON(secret),
+	spellings := append(escapedForJSON(secret),
 		secret, strings.TrimSpace(secret), strings.Trim(addr.Quote(secret), `"`),
-		escapeXMLText.Replace(secret), escapeXMLAttribute.Replace(secret), html.EscapeString(secret), strings.ReplaceAll(secret, "'", `'\''`),
+		escapeXMLText.Replace(secret), escapeXMLAttribute.Replace(secret), html.EscapeString(secret),
+		strings.ReplaceAll(secret, "'", `'\''`),
 		url.QueryEscape(secret), url.PathEscape(secret), base64.StdEncoding.EncodeToString([]byte(secret)),
-	) {
+	)
+	for _, spelling := range spellings {
 		k.addSpelling(spelling)
 	}
 }
@@ -100,7 +103,8 @@ func distinctive(secret string) bool {
 // Capitals here and there are the sign of a generated password.
 func isWord(secret string) bool {
 	const longestWord = 13
-	if secret == "" || len(secret) > longestWord || strings.ContainsFunc(secret, func(r rune) bool { return r > 'z' || !isLetter(byte(r)) }) {
+	isNoLetter := func(r rune) bool { return r > 'z' || !isLetter(byte(r)) }
+	if secret == "" || len(secret) > longestWord || strings.ContainsFunc(secret, isNoLetter) {
 		return false
 	}
 	return secret[1:] == strings.ToLower(secret[1:]) || secret == strings.ToUpper(secret)

@@ -11,8 +11,10 @@ import (
 // This file tells by its looks whether a text is an address, a name or something generated.
 
 var (
-	hostName = regexp.MustCompile(`^([a-z+]+://)?([a-z0-9*_-]+\.)+(com|net|org|io|dev|app|cloud|local|internal|lan|corp|home|test|example|svc|[a-z0-9-]+\.[a-z]{2})\.?(:\d+)?/?$`)
-	cloudID  = regexp.MustCompile(`^(arn:[a-z-]+:|/subscriptions/|projects/|ocid1\.)\S+$|^(vpc|subnet|sg|i|vol|eni|ami|snap|rtb|igw|nat|acl|eipalloc|lt|fs|tgw|vpce|pcx|pl)-[0-9a-f]{8,17}$`)
+	hostName = regexp.MustCompile(`^([a-z+]+://)?([a-z0-9*_-]+\.)+` +
+		`(com|net|org|io|dev|app|cloud|local|internal|lan|corp|home|test|example|svc|[a-z0-9-]+\.[a-z]{2})\.?(:\d+)?/?$`)
+	cloudID = regexp.MustCompile(`^(arn:[a-z-]+:|/subscriptions/|projects/|ocid1\.)\S+$|` +
+		`^(vpc|subnet|sg|i|vol|eni|ami|snap|rtb|igw|nat|acl|eipalloc|lt|fs|tgw|vpce|pcx|pl)-[0-9a-f]{8,17}$`)
 	// Stray capitals, symbols and long runs of letters and digits are the signs of a password.
 	plainName    = regexp.MustCompile(`^/?[a-z0-9]+([._/-]+[a-z0-9]+)*$`)
 	camelCase    = regexp.MustCompile(`^([A-Z][a-z]+)+([ ._-]([A-Z]?[a-z]+|[0-9]+))*$`)
@@ -37,7 +39,13 @@ func isPlainName(text string) bool {
 	if !plainName.MatchString(text) {
 		return camelCase.MatchString(text) && !looksGenerated(text)
 	}
-	return !slices.ContainsFunc(longMixedRun.FindAllString(text, -1), func(run string) bool { return strings.ContainsAny(run, "0123456789") })
+	return !slices.ContainsFunc(longMixedRun.FindAllString(text, -1), hasDigit)
+}
+
+func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+
+func hasBothCases(text string) bool {
+	return strings.ToLower(text) != text && strings.ToUpper(text) != text
 }
 
 // looksGenerated reports whether text changes between capitals, small letters, digits and symbols as often as a random one.
@@ -78,5 +86,5 @@ func kindOfByte(c byte) byte {
 
 // isRandomWord reports whether a word looks like a password. Ids and hashes have letters of one case.
 func isRandomWord(text string) bool {
-	return looksGenerated(text) && strings.ToLower(text) != text && strings.ToUpper(text) != text && !isAddress(text)
+	return looksGenerated(text) && hasBothCases(text) && !isAddress(text)
 }

@@ -16,8 +16,8 @@ var (
 		"password", "passwd", "pwd", "pw", "pass", "passphrase", "secret", "token", "credential", "credentials", "apikey", "psk",
 		"private key", "secret key", "access key", "api key", "auth key", "client key", "shared key", "preshared key", "master key",
 		"account key", "license key", "signing key", "instrumentation key", "key base", "key material", "key raw",
-		"connection string", "secret string", "secret binary", "secret data", "secret value", "kube config raw", "admin config raw", "kubeconfig",
-		"password data", "password hash", "bcrypt hash", "authorization", "sas",
+		"connection string", "secret string", "secret binary", "secret data", "secret value", "kube config raw", "admin config raw",
+		"kubeconfig", "password data", "password hash", "bcrypt hash", "authorization", "sas",
 		"private key data", "client key data", "secret text", "plaintext value", "sensitive content", "protected settings",
 		"authkey", "requirepass", "masterauth", "secretkey", "encryption key", "hmac key", "jwt key", "origin verify",
 	}
@@ -33,26 +33,33 @@ var (
 	// Names that end like a credential and are none.
 	lookalikeEndings = []string{
 		"client token", "creation token", "idempotency token", "next token", "page token", "public access key", "proxy pass",
-		"existing secret", "public key", "publishable key", "site key", "kms key", "s3 key", "object key", "cache key", "partition key", "sort key",
+		"existing secret", "public key", "publishable key", "site key", "kms key",
+		"s3 key", "object key", "cache key", "partition key", "sort key",
 	}
 	// Under these names only a long or generated value is a credential, since they also name columns.
-	keyEndings = []string{"primary key", "secondary key", "readonly key", "app key", "application key", "integration key", "routing key", "pat", "auth", "salt"}
+	keyEndings = []string{
+		"primary key", "secondary key", "readonly key", "app key", "application key", "integration key", "routing key",
+		"pat", "auth", "salt",
+	}
 	// With one of these anywhere in it, a name makes a credential of a value that looks like one, unless it ends as a pointer's does.
 	telltaleWords  = []string{"password", "secret", "token", "api key", "connection strings"}
 	pointerEndings = []string{"id", "ids", "arn", "arns", "url", "uri", "path", "file", "version", "ref", "prefix"}
 	// A plain word under one of these names describes a credential, and is none.
-	labelEndings = []string{"name", "username", "user", "login", "type", "engine", "region", "location", "namespace", "database", "environment"}
+	labelEndings = []string{
+		"name", "username", "user", "login", "type", "engine", "region", "location", "namespace", "database", "environment",
+	}
 )
 
+// nameClass is what a name says of the value under it. The later ones speak more surely of a credential.
 type nameClass uint8
 
 const (
-	ordinaryName nameClass = iota
-	labelName
-	nearName // it has a credential's word elsewhere than at its end: API_TOKEN_GITHUB
-	keyName
-	credentialName
-	credentialsName
+	ordinaryName    nameClass = iota
+	labelName                 // it ends in one of labelEndings: db_username
+	nearName                  // it has a credential's word elsewhere than at its end: API_TOKEN_GITHUB
+	keyName                   // it may be a credential's or a column's: primary_key
+	credentialName            // db_password
+	credentialsName           // it holds several: passwords
 )
 
 // classify judges an attribute, variable or key by its last words.
@@ -71,7 +78,7 @@ func classify(name string) nameClass {
 		return credentialsName
 	case p.endsIn(labelEndings):
 		return labelName
-	case !p.endsIn(pointerEndings) && slices.ContainsFunc(telltaleWords, func(word string) bool { return strings.Contains(string(p), " "+word+" ") }):
+	case !p.endsIn(pointerEndings) && p.hasBeforeEnd(telltaleWords):
 		return nearName
 	default:
 		return ordinaryName
@@ -98,6 +105,10 @@ func (p phrase) endsIn(endings []string) bool {
 	return slices.ContainsFunc(endings, func(ending string) bool {
 		return strings.HasSuffix(string(p), ending) && p[len(p)-len(ending)-1] == ' '
 	})
+}
+
+func (p phrase) hasBeforeEnd(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(string(p), " "+word+" ") })
 }
 
 // splitWords splits snake_case, kebab-case, dotted and camelCase names into lower-case words.
@@ -145,7 +156,8 @@ func (c nameClass) admits(text string) bool {
 var keyVaultItem = regexp.MustCompile(`^https://[\w-]+\.vault\.azure\.net/[\w/-]+$`)
 
 var commonValues = []string{
-	"true", "false", "null", "none", "yes", "no", "on", "off", "default", "enabled", "disabled", "optional", "required", "standard", "aws_iam", "custom", "cognito_user_pools",
+	"true", "false", "null", "none", "yes", "no", "on", "off", "default", "enabled", "disabled", "optional", "required", "standard",
+	"aws_iam", "custom", "cognito_user_pools",
 }
 
 func isCommon(text string) bool {

@@ -42,7 +42,8 @@ func (r *redactor) learnParts(secret string, from origin) {
 
 // isFlatJSON reports whether a document is a map of strings, as secret managers keep them.
 func isFlatJSON(text string, document *value.Value) bool {
-	return strings.HasPrefix(strings.TrimSpace(text), "{") && !slices.ContainsFunc(document.Items(), func(item *value.Value) bool { return len(item.Items()) > 0 })
+	isCollection := func(item *value.Value) bool { return len(item.Items()) > 0 }
+	return strings.HasPrefix(strings.TrimSpace(text), "{") && !slices.ContainsFunc(document.Items(), isCollection)
 }
 
 const separators = " \t\r\n,;=\"'"

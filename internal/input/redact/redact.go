@@ -53,7 +53,8 @@ func Apply(s *snapshot.Snapshot, marks *snapshot.Marks, strict bool) {
 		// Most are ids, so their copies are left alone.
 		if in.Addr.Type == "terraform_remote_state" {
 			r.found = true
-			r.masks[in] = append(r.masks[in], value.NewObject(map[string]*value.Value{"outputs": value.True, "defaults": value.True, "config": value.True}))
+			hidden := map[string]*value.Value{"outputs": value.True, "defaults": value.True, "config": value.True}
+			r.masks[in] = append(r.masks[in], value.NewObject(hidden))
 		}
 	}
 	if r.found {
@@ -132,8 +133,9 @@ func (r *redactor) class(name string) nameClass {
 func newRedactor(s *snapshot.Snapshot, marks *snapshot.Marks) *redactor {
 	return &redactor{
 		snap: s, marks: marks, known: newKnown(), masks: map[*snapshot.Instance][]*value.Value{},
-		numbers: map[string]int{}, taken: map[int]bool{}, shown: map[int]bool{}, read: map[*value.Value]bool{}, readKeys: map[*string]bool{},
-		scrubbed: map[*value.Value]*value.Value{}, keys: map[string]string{}, classes: map[string]nameClass{}, purposes: map[string]purpose{},
 		maybeNames: map[string]origin{}, published: map[string]bool{},
+		numbers: map[string]int{}, taken: map[int]bool{}, shown: map[int]bool{},
+		read: map[*value.Value]bool{}, readKeys: map[*string]bool{}, scrubbed: map[*value.Value]*value.Value{},
+		keys: map[string]string{}, classes: map[string]nameClass{}, purposes: map[string]purpose{},
 	}
 }

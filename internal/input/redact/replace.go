@@ -64,7 +64,8 @@ func (r *redactor) hide(v *value.Value) *value.Value {
 func (r *redactor) placeholder(secret string) string {
 	n, ok := r.numbers[secret]
 	if !ok {
-		for r.last++; r.taken[r.last]; {
+		r.last++
+		for r.taken[r.last] {
 			r.last++
 		}
 		n, r.numbers[secret] = r.last, r.last

@@ -29,8 +29,12 @@ var shapes = append([]shape{
 	{[]string{".atlasv1."}, regexp.MustCompile(`\b(\w+\.atlasv1\.[\w-]{20,})`)},
 	{[]string{"AKIA", "ASIA"}, regexp.MustCompile(`\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`)},
 	{
-		[]string{"ghp_", "gho_", "ghs_", "ghu_", "ghr_", "github_pat_", "glpat-", "xox", "k_live_", "AIza", "hvs.", "dop_v1_", "sk-proj-", "sk-ant-", "tskey-"},
-		regexp.MustCompile(`\b((?:gh[posur]_|github_pat_|glpat-|xox[abpsr]-|[sr]k_live_|AIza|hvs\.|dop_v1_|sk-proj-|sk-ant-|tskey-)[\w-]{16,})`),
+		[]string{
+			"ghp_", "gho_", "ghs_", "ghu_", "ghr_", "github_pat_", "glpat-", "xox", "k_live_", "AIza", "hvs.", "dop_v1_",
+			"sk-proj-", "sk-ant-", "tskey-",
+		},
+		regexp.MustCompile(`\b((?:gh[posur]_|github_pat_|glpat-|xox[abpsr]-|[sr]k_live_|AIza|hvs\.|dop_v1_|` +
+			`sk-proj-|sk-ant-|tskey-)[\w-]{16,})`),
 	},
 }, commands...)
 

@@ -99,9 +99,10 @@ func (r *redactor) namesOf(in *snapshot.Instance) []string {
 		return nil
 	}
 	var names []string
+	copiedToOutput := catalog.CopyOf(in.Addr.Type, "output") // the input of terraform_data, which may be anything
 	for _, v := range sides(in) {
 		add := func(pattern string) {
-			if name := v.Lookup(pattern).Text(); name != "" && !r.isMarked(in, v.PathTo(pattern)) && pattern != catalog.CopyOf(in.Addr.Type, "output") {
+			if name := v.Lookup(pattern).Text(); name != "" && !r.isMarked(in, v.PathTo(pattern)) && pattern != copiedToOutput {
 				names = append(names, name)
 			}
 		}

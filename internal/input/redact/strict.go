@@ -18,8 +18,8 @@ import (
 var (
 	// Programs are given what stands under these names, so any word of it may be a secret.
 	programInputEndings = []string{
-		"user data", "userdata", "custom data", "script", "command", "commands", "cmd", "args", "arguments", "entrypoint", "content", "body",
-		"env", "envs", "env vars", "environment", "variable", "variables", "app settings", "data", "set", "parameters",
+		"user data", "userdata", "custom data", "script", "command", "commands", "cmd", "args", "arguments", "entrypoint", "content",
+		"body", "env", "envs", "env vars", "environment", "variable", "variables", "app settings", "data", "set", "parameters",
 	}
 	// One line under one of these names is read by people, and tells objects apart.
 	captionEndings = []string{"name", "id", "label", "title", "path", "location", "region", "schedule", "schedule expression"}
@@ -155,10 +155,11 @@ func (c *secretCode) findFreeText(d code.Definition) {
 	if isNested || feedsProgram(names[len(names)-1], d.Expr) && d.Block.Type != "locals" {
 		follow(d.Expr)
 	}
+	isFree := func(part hclsyntax.Expression) bool { return c.isFreeText(constantScalar(part).Text(), anyPurpose) }
 	_ = hclsyntax.VisitAll(d.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
 		switch e := node.(type) {
 		case *hclsyntax.TemplateExpr:
-			if slices.ContainsFunc(e.Parts, func(part hclsyntax.Expression) bool { return c.isFreeText(constantScalar(part).Text(), anyPurpose) }) {
+			if slices.ContainsFunc(e.Parts, isFree) {
 				follow(e)
 			}
 		case *hclsyntax.FunctionCallExpr:

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
 	"github.com/keyshift/keyshift/internal/base/group"
 )
 
@@ -25,7 +26,8 @@ func (p *Pool) AddArchive(r io.Reader) error {
 	}
 	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		p.problem("The sources are no ZIP, or one that is cut off. Send the saved plan itself, unencrypted, or a ZIP of the configuration's folder.")
+		p.problem("The sources are no ZIP, or one that is cut off. " +
+			"Send the saved plan itself, unencrypted, or a ZIP of the configuration's folder.")
 		return nil
 	}
 	isInside := func(entry *zip.File) bool {

@@ -34,7 +34,8 @@ type loader struct {
 func newLoader(openTofu bool, problems []string) *loader {
 	return &loader{
 		openTofu: openTofu, problems: slices.Clone(problems),
-		parsed: map[string]*code.File{}, dirs: map[string]string{}, declared: map[string]*code.Declarations{}, packages: map[[sha256.Size]byte]string{},
+		parsed: map[string]*code.File{}, dirs: map[string]string{},
+		declared: map[string]*code.Declarations{}, packages: map[[sha256.Size]byte]string{},
 	}
 }
 
@@ -62,13 +63,14 @@ func (l *loader) load(r *root) {
 		}
 		l.dirs[key] = dir
 		for _, name := range slices.Sorted(maps.Keys(declared.Calls)) {
-			if tried++; tried >= code.MostModules || strings.Count(key, ".") >= code.DeepestModule {
-				l.problem(fmt.Sprintf("There are more than %d module calls, or they nest more than %d deep, so some were not read. Does a module call itself?",
-					code.MostModules, code.DeepestModule))
+			tried++
+			if tried >= code.MostModules || strings.Count(key, ".") >= code.DeepestModule {
+				l.problem(fmt.Sprintf("There are more than %d module calls, or they nest more than %d deep, so some were not read. "+
+					"Does a module call itself?", code.MostModules, code.DeepestModule))
 				break
 			}
-			child := addr.Join(key, name)
-			queue = append(queue, call{child, l.locate(child, queue[0].dir, code.Text(code.Argument(declared.Calls[name], "source")))})
+			child, source := addr.Join(key, name), code.Text(code.Argument(declared.Calls[name], "source"))
+			queue = append(queue, call{child, l.locate(child, queue[0].dir, source)})
 		}
 	}
 }
@@ -77,8 +79,8 @@ func missing(key string) string {
 	if key == "" {
 		return "The sources hold no `.tf` file. Name the folder of the root module."
 	}
-	return "The code of `module." + strings.ReplaceAll(key, ".", ".module.") +
-		"` is not among the sources. Send the saved plan, or a folder that holds the module, with `.terraform/modules` if it is installed there."
+	return "The code of `module." + strings.ReplaceAll(key, ".", ".module.") + "` is not among the sources. " +
+		"Send the saved plan, or a folder that holds the module, with `.terraform/modules` if it is installed there."
 }
 
 // locate returns the folder of a called module, or "".
@@ -113,7 +115,8 @@ func (l *loader) module(dir string) (string, *code.Declarations) {
 	var parsed []*code.File
 	for i, text := range texts {
 		if f := l.parse(path.Join(dir, names[i]), text); f != nil {
-			l.parsed[f.Path], parsed = f, append(parsed, f)
+			l.parsed[f.Path] = f
+			parsed = append(parsed, f)
 		}
 	}
 	l.declared[dir] = code.Declare(parsed)
@@ -125,7 +128,8 @@ func (l *loader) readAll(dir string, names []string) []string {
 	var texts []string
 	for _, name := range names {
 		if l.unpacked > mostSearched {
-			l.problem(fmt.Sprintf("The sources expand to more than %d MiB, so some were not read. Send only the configuration.", mostSearched>>20))
+			l.problem(fmt.Sprintf("The sources expand to more than %d MiB, so some were not read. Send only the configuration.",
+				mostSearched>>20))
 			break
 		}
 		text, err := read(l.files, path.Join(l.dir, dir, name))

@@ -140,7 +140,8 @@ func textsOf(marks *snapshot.Marks) map[string]bool {
 	return texts
 }
 
-// within returns the way to the root module from the folder that was given, or "". Of an upload, that is the innermost one that holds all its files.
+// within returns the way to the root module from the folder that was given, or "".
+// Of an upload, that folder is the innermost one that holds all its files.
 func (r *root) within() string {
 	top := "."
 	if uploaded, ok := r.files.(*folder); ok {

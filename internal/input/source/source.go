@@ -20,7 +20,7 @@ import (
 
 const (
 	largestArchive = 128 << 20 // It is held in memory, and may have providers in it.
-	mostSearched   = 64 << 20  // bytes of files among which the root module is sought
+	mostSearched   = 64 << 20  // bytes of files among which the root module is sought, and again of those that are loaded
 	manifestPath   = ".terraform/modules/modules.json"
 )
 
@@ -112,7 +112,8 @@ func (p *Pool) AddFolder(dir string) {
 	p.used = true
 	disk, seen := diskFolder(dir), 0
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch seen++; {
+		seen++
+		switch {
 		case seen > mostEntries:
 			return fs.SkipAll
 		case err != nil || !entry.IsDir():
@@ -122,7 +123,8 @@ func (p *Pool) AddFolder(dir string) {
 		case len(CodeIn(os.DirFS(dir), name)) == 0:
 			return nil
 		}
-		if p.roots = append(p.roots, &root{files: disk, dir: name}); name == "." {
+		p.roots = append(p.roots, &root{files: disk, dir: name})
+		if name == "." {
 			return fs.SkipAll
 		}
 		return nil
@@ -138,7 +140,8 @@ func (p *Pool) For(s *snapshot.Snapshot, marks *snapshot.Marks, name string) *co
 	case r != nil:
 		l.load(r)
 	case len(p.roots) > 0:
-		l.problem("None of the sources' folders declares anything that is in this " + string(s.Kind) + ". Send the folder in which it was made.")
+		l.problem("None of the sources' folders declares anything that is in this " + string(s.Kind) + ". " +
+			"Send the folder in which it was made.")
 	case len(p.problems) == 0:
 		l.problem("The sources hold no `.tf` file. Send the saved plan, or the configuration's folder.")
 	}
@@ -147,7 +150,8 @@ func (p *Pool) For(s *snapshot.Snapshot, marks *snapshot.Marks, name string) *co
 	if len(tree.Variables) == 0 && r != nil {
 		tree.Variables = l.variables(tree.Root, p.Variables)
 	}
-	if tree.Problems = l.problems; r != nil {
+	tree.Problems = l.problems
+	if r != nil {
 		tree.Dir = r.within()
 	}
 	return tree
