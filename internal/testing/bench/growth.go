@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"io"
@@ -140,11 +139,9 @@ func (b *bench) leastCosts(plan []byte) []cost {
 func (b *bench) costs(plan []byte, instance, resource string) []cost {
 	a := b.startCapped(memoryCap)
 	defer a.kill()
-	var created struct{ ID string }
-	all := []cost{a.costOf(func() {
-		check(json.Unmarshal(body(http.Post(a.url+"/api/v1/uploads", "application/json", bytes.NewReader(plan))), &created))
-	})}
-	fill := strings.NewReplacer("{id}", created.ID, "{instance}", url.QueryEscape(instance), "{resource}", url.QueryEscape(resource))
+	var id string
+	all := []cost{a.costOf(func() { id, _ = a.post("application/json", bytes.NewReader(plan)) })}
+	fill := strings.NewReplacer("{id}", id, "{instance}", url.QueryEscape(instance), "{resource}", url.QueryEscape(resource))
 	for _, route := range growthRoutes {
 		all = append(all, a.costOf(func() { discard(a.url + fill.Replace(route)) }))
 	}
@@ -162,6 +159,14 @@ func discard(address string) {
 	}
 }
 
+// overMark is the last cell of a row.
+func overMark(isWithinBounds bool) string {
+	if isWithinBounds {
+		return ""
+	}
+	return "**over**"
+}
+
 func printGrowth(s costly.Shape, fileSize int, all []growth) {
 	worst := func(by func(growth) float64) growth {
 		return slices.MaxFunc(all, func(a, b growth) int { return cmp.Compare(by(a), by(b)) })
@@ -170,15 +175,15 @@ func printGrowth(s costly.Shape, fileSize int, all []growth) {
 	byAllocation := worst(func(g growth) float64 { return g.allocated })
 	slowest := worst(func(g growth) float64 { return g.large.time.Seconds() })
 	largest := worst(func(g growth) float64 { return g.memory })
-	verdict := map[bool]string{true: "", false: "**over**"}
 	fmt.Printf("| %s | %d, %d | %s | %.1f `%s` | %.1f `%s` | %.2f s `%s` | %s, %.2f `%s` | %s |\n",
 		s.Name, s.Size, 10*s.Size, mebibytes(int64(fileSize)), byTime.time, byTime.route, byAllocation.allocated, byAllocation.route,
 		slowest.large.time.Seconds(), slowest.route, mebibytes(largest.large.memory()), largest.memory, largest.route,
-		verdict[byTime.isWithinBounds() && byAllocation.isWithinBounds() && largest.isWithinBounds()])
+		overMark(byTime.isWithinBounds() && byAllocation.isWithinBounds() && largest.isWithinBounds()))
 	for _, g := range all {
 		if *everyRoute || !g.isWithinBounds() {
-			fmt.Printf("| | `%s` | | %.1f | %.1f, %s | %.2f s | %s, %.2f | %s |\n", g.route, g.time, g.allocated, mebibytes(g.large.allocated),
-				g.large.time.Seconds(), mebibytes(g.large.memory()), g.memory, verdict[g.isWithinBounds()])
+			fmt.Printf("| | `%s` | | %.1f | %.1f, %s | %.2f s | %s, %.2f | %s |\n",
+				g.route, g.time, g.allocated, mebibytes(g.large.allocated),
+				g.large.time.Seconds(), mebibytes(g.large.memory()), g.memory, overMark(g.isWithinBounds()))
 		}
 	}
 }

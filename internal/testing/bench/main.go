@@ -29,19 +29,42 @@ var (
 	decode = flag.String("decode", "", "be the baseline: decode this file, and print the nanoseconds")
 )
 
+// shape is a recorded plan and a way to make it large.
 type shape struct {
-	name, recorded, kind string
-	sizes, pairs         [2]int
-	resource             string // to refactor
-	target               string // for the upload, against the baseline
-	write                func(w io.Writer, plan []byte, size int) error
+	name, recorded string
+	write          func(w io.Writer, plan []byte, size int) error
+	sizes          [2]int // the small one, and ten times that
+	kind           string // of the finding that it must give
+	pairs          [2]int // in that finding, at each size
+	resource       string // to refactor
+	target         string // for the upload, against the baseline
 }
 
 var shapes = []shape{
-	{"keyed", "volumes-wraparound/change", "rewired", [2]int{89, 885}, [2]int{534, 5310}, "module.cell.aws_volume_attachment.data", "0.33", func(w io.Writer, p []byte, n int) error { return scale.Copies(w, p, n, false) }},
-	{"named", "volumes-wraparound/change", "rewired", [2]int{89, 885}, [2]int{534, 5310}, "module.cell_0.aws_volume_attachment.data", "0.5", func(w io.Writer, p []byte, n int) error { return scale.Copies(w, p, n, true) }},
-	{"shifted", "silent-shift/change", "shift", [2]int{10_000, 100_000}, [2]int{9999, 99_999}, "aws_ebs_volume.db", "0.5", scale.Shifted},
-	{"rekeyed", "volumes-wraparound/for-each", "rekeyed", [2]int{10_000, 100_000}, [2]int{10_000, 100_000}, "aws_ebs_volume.data", "0.5", scale.Rekeyed},
+	{
+		name: "keyed", recorded: "volumes-wraparound/change", write: copies(false), sizes: [2]int{89, 885},
+		kind: "rewired", pairs: [2]int{534, 5310}, resource: "module.cell.aws_volume_attachment.data", target: "0.33",
+	},
+	{
+		name: "named", recorded: "volumes-wraparound/change", write: copies(true), sizes: [2]int{89, 885},
+		kind: "rewired", pairs: [2]int{534, 5310}, resource: "module.cell_0.aws_volume_attachment.data", target: "0.5",
+	},
+	{
+		name: "shifted", recorded: "silent-shift/change", write: scale.Shifted, sizes: [2]int{10_000, 100_000},
+		kind: "shift", pairs: [2]int{9999, 99_999}, resource: "aws_ebs_volume.db", target: "0.5",
+	},
+	{
+		name: "rekeyed", recorded: "volumes-wraparound/for-each", write: scale.Rekeyed, sizes: [2]int{10_000, 100_000},
+		kind: "rekeyed", pairs: [2]int{10_000, 100_000}, resource: "aws_ebs_volume.data", target: "0.5",
+	},
+}
+
+func copies(named bool) func(io.Writer, []byte, int) error {
+	return func(w io.Writer, plan []byte, n int) error { return scale.Copies(w, plan, n, named) }
+}
+
+func (s shape) recordedPath() string {
+	return filepath.Join("testdata", "cases", s.recorded+".plan.json")
 }
 
 // must ends the benchmark on any failure: a figure from a broken run is worse than none.
@@ -100,7 +123,7 @@ type bench struct{ folder, binary string }
 func (b *bench) generate(s shape, size int) (path string, bytes int64) {
 	path = filepath.Join(b.folder, "plan.json")
 	file := must(os.Create(path))
-	check(s.write(file, must(os.ReadFile(filepath.Join("testdata", "cases", s.recorded+".plan.json"))), size))
+	check(s.write(file, must(os.ReadFile(s.recordedPath())), size))
 	check(file.Sync())
 	check(file.Close())
 	return path, must(os.Stat(path)).Size()
@@ -115,11 +138,18 @@ func median(times []time.Duration) time.Duration {
 	return slices.Sorted(slices.Values(times))[len(times)/2].Round(time.Millisecond)
 }
 
+func ratio(ours, base time.Duration) float64 { return ours.Seconds() / base.Seconds() }
+
+// printRow prints one line of the table.
+func printRow(name, measure string, base, ours any, ratio float64, target string) {
+	fmt.Printf("| %s | %s | %v | %v | %.3g | %s |\n", name, measure, base, ours, ratio, target)
+}
+
 func mebibytes(n int64) string { return fmt.Sprintf("%.1f MiB", float64(n)/(1<<20)) }
 
 func (b *bench) measure(s shape) {
 	row := func(measure string, base, ours any, ratio float64, target string) {
-		fmt.Printf("| %s | %s | %v | %v | %.3g | %s |\n", s.name, measure, base, ours, ratio, target)
+		printRow(s.name, measure, base, ours, ratio, target)
 	}
 	path, size := b.generate(s, s.sizes[0])
 	var bases, uploads, paints []time.Duration
@@ -135,13 +165,16 @@ func (b *bench) measure(s shape) {
 			pages[page], sent = append(pages[page], took), max(sent, bytes)
 		}
 		stored = app.stop()
-		if took, ok := b.paint(path, s.kind == "rewired"); ok {
+		if s.kind != "rewired" {
+			continue
+		}
+		if took, ok := b.paint(path); ok {
 			paints = append(paints, took)
 		}
 	}
 	base := median(bases)
 	timed := func(measure string, took time.Duration, target string) {
-		row(measure, base, took, took.Seconds()/base.Seconds(), target)
+		row(measure, base, took, ratio(took, base), target)
 	}
 	timed("Upload to the first page, "+mebibytes(size), median(uploads), s.target)
 	if len(paints) > 0 {
@@ -168,8 +201,9 @@ func (b *bench) measure(s shape) {
 		larger, memory = append(larger, took), max(memory, app.peak)
 		app.stop()
 	}
-	row("Ten times the size, "+mebibytes(size), baseTime.Round(time.Millisecond), median(larger), median(larger).Seconds()/baseTime.Seconds(), "")
-	row("The same, against our own time at a tenth", median(uploads), median(larger), median(larger).Seconds()/median(uploads).Seconds(), "12")
+	ours, atTenth := median(larger), median(uploads)
+	row("Ten times the size, "+mebibytes(size), baseTime.Round(time.Millisecond), ours, ratio(ours, baseTime), "")
+	row("The same, against our own time at a tenth", atTenth, ours, ratio(ours, atTenth), "12")
 	row("Peak memory there", mebibytes(baseMemory), mebibytes(memory), float64(memory)/float64(baseMemory), "0.5")
 }
 

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"path/filepath"
 	"time"
 
 	_ "github.com/mattn/go-sqlite3" // The benchmark copies rows in the server's database.
@@ -14,7 +13,7 @@ import (
 // measureSearch times searches over many copies of one upload, and then the indexing of them all as after an upgrade.
 func (b *bench) measureSearch() {
 	keyed := shapes[0]
-	b.searchAmong(3000, "113", filepath.Join("testdata", "cases", keyed.recorded+".plan.json"))
+	b.searchAmong(3000, "113", keyed.recordedPath())
 	large, _ := b.generate(keyed, keyed.sizes[0])
 	b.searchAmong(3000, "10,057", large)
 }
@@ -29,7 +28,8 @@ func (b *bench) searchAmong(uploads int, instances, path string) {
 	db := must(sql.Open("sqlite3", a.db))
 	defer db.Close()
 	var document, index int
-	check(db.QueryRow(`SELECT length(body), length(terms) + length(details) FROM documents JOIN object_indexes USING (upload)`).Scan(&document, &index))
+	const sizes = `SELECT length(body), length(terms) + length(details) FROM documents JOIN object_indexes USING (upload)`
+	check(db.QueryRow(sizes).Scan(&document, &index))
 	row("Bytes of one document; of its index", fmt.Sprintf("%d; %d", document, index))
 	must(db.Exec(`WITH RECURSIVE copies (n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM copies WHERE n < ?)
 		INSERT INTO uploads (id, kind, title, created_at, summary, severity, headline)

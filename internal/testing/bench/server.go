@@ -82,10 +82,15 @@ func (a *app) get(url string) (took time.Duration, bytes int) {
 	return time.Since(start), bytes
 }
 
-func (a *app) send(path string) (id, link string) {
+// post uploads a body, and returns the upload's id and the address of its first page.
+func (a *app) post(contentType string, content io.Reader) (id, link string) {
 	var created struct{ ID, URL string }
-	check(json.Unmarshal(body(http.Post(a.url+"/api/v1/uploads", "application/json", must(os.Open(path)))), &created))
+	check(json.Unmarshal(body(http.Post(a.url+"/api/v1/uploads", contentType, content)), &created))
 	return created.ID, created.URL
+}
+
+func (a *app) send(path string) (id, link string) {
+	return a.post("application/json", must(os.Open(path)))
 }
 
 // upload times a file from its first byte to the last of the first page, and then checks that the answer is right.
@@ -126,9 +131,11 @@ func (b *bench) crowd(s shape, path string) {
 		all.Wait()
 		return float64(done.Load()) / time.Since(start).Seconds()
 	}
-	for _, file := range []struct{ path, size string }{{filepath.Join("testdata", "cases", s.recorded+".plan.json"), "113"}, {path, "10,057"}} {
+	for _, file := range []struct{ path, size string }{{s.recordedPath(), "113"}, {path, "10,057"}} {
 		uploads := rate(4, func() { a.send(file.path) })
 		_, link := a.send(file.path)
-		fmt.Printf("| %s | At %s instances: uploads a second; first pages a second for 64 readers | | %.1f; %.0f | | |\n", s.name, file.size, uploads, rate(64, func() { a.get(link) }))
+		pages := rate(64, func() { a.get(link) })
+		fmt.Printf("| %s | At %s instances: uploads a second; first pages a second for 64 readers | | %.1f; %.0f | | |\n",
+			s.name, file.size, uploads, pages)
 	}
 }

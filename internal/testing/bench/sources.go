@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"mime/multipart"
@@ -32,11 +31,10 @@ func (b *bench) uploadWith(path string, sources map[string]string, links int) ti
 	a := b.start()
 	defer a.stop()
 	start := time.Now()
-	var created struct{ ID, URL string }
-	check(json.Unmarshal(body(http.Post(a.url+"/api/v1/uploads", contentType, bytes.NewReader(content))), &created))
-	a.get(created.URL)
+	id, link := a.post(contentType, bytes.NewReader(content))
+	a.get(link)
 	took := time.Since(start)
-	if found := bytes.Count(body(http.Get(a.url+"/api/v1/uploads/"+created.ID+"/links")), []byte(`"evaluated"`)); found != links {
+	if found := bytes.Count(body(http.Get(a.url+"/api/v1/uploads/"+id+"/links")), []byte(`"evaluated"`)); found != links {
 		check(fmt.Errorf("found %d evaluated links, and not %d", found, links))
 	}
 	return took
@@ -45,7 +43,7 @@ func (b *bench) uploadWith(path string, sources map[string]string, links int) ti
 // measureSources compares uploads with sources to the same without, and a long resource to one a tenth as long.
 func (b *bench) measureSources() {
 	row := func(name, measure string, base, ours []time.Duration, target string) {
-		fmt.Printf("| %s | %s | %v | %v | %.3g | %s |\n", name, measure, median(base), median(ours), median(ours).Seconds()/median(base).Seconds(), target)
+		printRow(name, measure, median(base), median(ours), ratio(median(ours), median(base)), target)
 	}
 	recorded := recordedSources()
 	for _, s := range shapes[:2] {

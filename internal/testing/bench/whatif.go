@@ -30,13 +30,12 @@ func (b *bench) measureWhatIf() {
 	for range *runs {
 		a := b.start()
 		start := time.Now()
-		var created struct{ ID, URL string }
-		check(json.Unmarshal(body(http.Post(a.url+"/api/v1/uploads", contentType, bytes.NewReader(content))), &created))
-		a.get(created.URL)
+		id, link := a.post(contentType, bytes.NewReader(content))
+		a.get(link)
 		uploads = append(uploads, time.Since(start))
 		for i, q := range asked {
 			start = time.Now()
-			answer := body(http.Get(a.url + "/api/v1/uploads/" + created.ID + "/whatif" + q.query))
+			answer := body(http.Get(a.url + "/api/v1/uploads/" + id + "/whatif" + q.query))
 			times[i] = append(times[i], time.Since(start))
 			var report struct{ Summary struct{ Add int } }
 			check(json.Unmarshal(answer, &report))
@@ -48,6 +47,7 @@ func (b *bench) measureWhatIf() {
 	}
 	base := median(uploads)
 	for i, q := range asked {
-		fmt.Printf("| whatif | %s, against the upload | %v | %v | %.3g | %s |\n", q.measure, base, median(times[i]), median(times[i]).Seconds()/base.Seconds(), q.target)
+		took := median(times[i])
+		printRow("whatif", q.measure+", against the upload", base, took, ratio(took, base), q.target)
 	}
 }

@@ -116,7 +116,8 @@ func Copies(out io.Writer, plan []byte, copies int, named bool) error {
 			calls = append(calls, fmt.Sprintf(`"cell_%d":{"source":"./cell","module":%s}`, k, s.config))
 		}
 	}
-	return s.write(out, copies, "child_modules", child(s.planned), stamped(inModule(s.changes, true)), child(s.prior), `{"module_calls":{`+strings.Join(calls, ",")+`}}`)
+	config := `{"module_calls":{` + strings.Join(calls, ",") + `}}`
+	return s.write(out, copies, "child_modules", child(s.planned), stamped(inModule(s.changes, true)), child(s.prior), config)
 }
 
 // model returns the entry at an address with another key, a fresh id, and its names exchanged in pairs.
@@ -129,7 +130,8 @@ func model(entries []object, address string) func(i int, key string, names ...st
 		}
 	}
 	return func(i int, key string, names ...string) string {
-		return strings.NewReplacer(append(names, "@QUOTED@", strings.ReplaceAll(key, `"`, `\"`), "@KEY@", key, "@ID@", fmt.Sprintf("%05x", i))...).Replace(template)
+		fills := append(names, "@QUOTED@", strings.ReplaceAll(key, `"`, `\"`), "@KEY@", key, "@ID@", fmt.Sprintf("%05x", i))
+		return strings.NewReplacer(fills...).Replace(template)
 	}
 }
 
@@ -149,17 +151,20 @@ func Shifted(out io.Writer, plan []byte, n int) error {
 	names := func(i int) []string {
 		return []string{"db-catalog-data", name(i), "db-orders-data", name(i + 1), "db-users-data", name(i)}
 	}
-	return s.write(out, n, "resources", func(i int) string {
+	after := func(i int) string {
 		if i == n-1 {
 			return ""
 		}
 		return planned(i, strconv.Itoa(i), names(i)...)
-	}, func(i int) string {
+	}
+	change := func(i int) string {
 		if i == n-1 {
 			return remove(i, strconv.Itoa(i), names(i)...)
 		}
 		return update(i, strconv.Itoa(i), names(i)...)
-	}, func(i int) string { return prior(i, strconv.Itoa(i), names(i)...) }, string(s.config))
+	}
+	before := func(i int) string { return prior(i, strconv.Itoa(i), names(i)...) }
+	return s.write(out, n, "resources", after, change, before, string(s.config))
 }
 
 // Rekeyed is one resource of n volumes that goes from count to for_each with no moved block. plan is volumes-wraparound/for-each.
@@ -178,5 +183,6 @@ func Rekeyed(out io.Writer, plan []byte, n int) error {
 		return func(i int) string { return entry(i, strconv.Quote(name(i)), recorded, name(i)) }
 	}
 	remove, create := byIndex(s.changes), byName(s.changes)
-	return s.write(out, n, "resources", byName(s.planned), func(i int) string { return remove(i) + "," + create(i) }, byIndex(s.prior), string(s.config))
+	both := func(i int) string { return remove(i) + "," + create(i) }
+	return s.write(out, n, "resources", byName(s.planned), both, byIndex(s.prior), string(s.config))
 }

@@ -38,7 +38,8 @@ func Picking(out io.Writer, plan []byte, n int) error {
 			return host(i, key) + "," + volume(i, key) + "," + attachment(i, key)
 		}
 	}
-	const blocks = `{"resources":[{"address":"aws_instance.storage"},{"address":"aws_ebs_volume.data"},{"address":"aws_volume_attachment.data"}]}`
+	const blocks = `{"resources":[{"address":"aws_instance.storage"},{"address":"aws_ebs_volume.data"},` +
+		`{"address":"aws_volume_attachment.data"}]}`
 	return s.write(out, n, "resources", each(s.planned), each(s.changes), func(int) string { return "" }, blocks)
 }
 

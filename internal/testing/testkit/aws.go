@@ -38,8 +38,9 @@ func AWSWorkspace(t testing.TB) *Workspace {
 	// An override spares Terraform from hashing the provider, which is over a gigabyte, before every command.
 	w.Write(cliConfig, fmt.Sprintf("provider_installation {\n dev_overrides {\n \"hashicorp/aws\" = %q\n }\n}\n", providerFolder(t)))
 	// The developer's own profile and endpoints must not reach the provider. Nothing listens on port 1.
-	w.Env = append(slices.DeleteFunc(w.Env, func(entry string) bool { return strings.HasPrefix(entry, "AWS_") }),
-		"AWS_ENDPOINT_URL=http://127.0.0.1:1", "AWS_EC2_METADATA_DISABLED=true", "AWS_CONFIG_FILE="+os.DevNull, "AWS_SHARED_CREDENTIALS_FILE="+os.DevNull)
+	w.Env = slices.DeleteFunc(w.Env, func(entry string) bool { return strings.HasPrefix(entry, "AWS_") })
+	w.Env = append(w.Env, "AWS_ENDPOINT_URL=http://127.0.0.1:1", "AWS_EC2_METADATA_DISABLED=true",
+		"AWS_CONFIG_FILE="+os.DevNull, "AWS_SHARED_CREDENTIALS_FILE="+os.DevNull)
 	w.Write("provider.tf", offlineAWS)
 	return w
 }

@@ -117,7 +117,10 @@ func (p *Plan) JSON() []byte {
 	changes := []Attrs{}
 	for _, c := range p.changes {
 		after, mask := splitUnknown(c.After)
-		change := Attrs{"actions": c.Actions, "before": c.Before, "after": after, "after_unknown": mask, "before_sensitive": false, "after_sensitive": false}
+		change := Attrs{
+			"actions": c.Actions, "before": c.Before, "after": after,
+			"after_unknown": mask, "before_sensitive": false, "after_sensitive": false,
+		}
 		if len(c.Forcing) > 0 {
 			change["replace_paths"] = slices.Collect(slices.Chunk(c.Forcing, 1))
 		}
@@ -155,7 +158,8 @@ func (p *Plan) priorState() Attrs {
 			}
 			m = modules[address]
 		}
-		m.Resources = append(m.Resources, Merge(c.identity(), given(Attrs{"values": c.Before, "depends_on": c.DependsOn, "deposed_key": c.Deposed})))
+		recorded := given(Attrs{"values": c.Before, "depends_on": c.DependsOn, "deposed_key": c.Deposed})
+		m.Resources = append(m.Resources, Merge(c.identity(), recorded))
 	}
 	return Attrs{"resources": modules[""].Resources, "child_modules": modules[""].Children}
 }

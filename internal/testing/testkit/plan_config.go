@@ -62,8 +62,9 @@ func (p *Plan) block(address string) Attrs {
 	if i := slices.IndexFunc(m.Resources, func(r Attrs) bool { return r["address"] == at.Local() }); i >= 0 {
 		return m.Resources[i]
 	}
-	m.Resources = append(m.Resources, Attrs{"address": at.Local(), "mode": at.Mode, "type": at.Type, "name": at.Name, "expressions": Attrs{}})
-	return m.Resources[len(m.Resources)-1]
+	added := Attrs{"address": at.Local(), "mode": at.Mode, "type": at.Type, "name": at.Name, "expressions": Attrs{}}
+	m.Resources = append(m.Resources, added)
+	return added
 }
 
 func (m *moduleConfig) at(path addr.Module) *moduleConfig {

@@ -26,7 +26,8 @@ const cliConfig = "test.tfrc"
 func NewWorkspace(t testing.TB, programs ...string) *Workspace {
 	t.Helper()
 	w := &Workspace{Dir: t.TempDir(), Program: Program(t, programs...), t: t}
-	w.Env = append(os.Environ(), "CHECKPOINT_DISABLE=1", "TF_IN_AUTOMATION=1", "TF_INPUT=0", "TF_CLI_CONFIG_FILE="+filepath.Join(w.Dir, cliConfig))
+	w.Env = append(os.Environ(), "CHECKPOINT_DISABLE=1", "TF_IN_AUTOMATION=1", "TF_INPUT=0",
+		"TF_CLI_CONFIG_FILE="+filepath.Join(w.Dir, cliConfig))
 	w.Write(cliConfig, "")
 	return w
 }

@@ -100,7 +100,8 @@ func moduleShift(p *plan, n int) {
 func subnets(p *plan, n int) {
 	for i := range n {
 		subnet := func(place int) attrs {
-			return attrs{"id": id("subnet", i), "vpc_id": id("vpc", 0), "cidr_block": ip(16*place) + "/28", "availability_zone": "us-west-2a"}
+			cidr := ip(16*place) + "/28"
+			return attrs{"id": id("subnet", i), "vpc_id": id("vpc", 0), "cidr_block": cidr, "availability_zone": "us-west-2a"}
 		}
 		p.add(change{address: fmt.Sprintf("aws_subnet.s[%d]", i), before: subnet(i), after: subnet(i + 1), replacedBy: "cidr_block"})
 	}
@@ -117,7 +118,8 @@ func targets(p *plan, n int) {
 		}
 		p.add(change{address: fmt.Sprintf(`aws_instance.web["n%d"]`, i), before: server(i), after: server(i)})
 		p.add(change{
-			address: fmt.Sprintf("aws_lb_target_group_attachment.t[%d]", i), before: target(i), after: target(i + 1), replacedBy: "target_id",
+			address: fmt.Sprintf("aws_lb_target_group_attachment.t[%d]", i),
+			before:  target(i), after: target(i + 1), replacedBy: "target_id",
 			refs: refs{"target_id": {"aws_instance.web", "count.index"}, "target_group_arn": idOf("aws_lb_target_group.g")},
 		})
 	}

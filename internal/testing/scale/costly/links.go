@@ -41,7 +41,8 @@ func deep(p *plan, n int) {
 
 func (p *plan) addReplacedSubnet() {
 	subnet := attrs{"id": id("subnet", 0), "cidr_block": "10.0.0.0/16"}
-	p.add(change{address: "aws_subnet.a", before: subnet, after: with(subnet, attrs{"cidr_block": "10.1.0.0/16"}), replacedBy: "cidr_block"})
+	moved := with(subnet, attrs{"cidr_block": "10.1.0.0/16"})
+	p.add(change{address: "aws_subnet.a", before: subnet, after: moved, replacedBy: "cidr_block"})
 }
 
 // hub is a replaced subnet and security group, at which n instances point.
@@ -91,13 +92,16 @@ func mesh(p *plan, n int) {
 func fanIn(p *plan, n int) {
 	ids := list(0, n, func(i int) string { return id("i", i) })
 	addLister := func(address, attribute string, values attrs) {
-		p.add(change{address: address, before: values, after: values, unknown: []string{attribute}, refs: refs{attribute: {"aws_instance.web"}}})
+		arguments := refs{attribute: {"aws_instance.web"}}
+		p.add(change{address: address, before: values, after: values, unknown: []string{attribute}, refs: arguments})
 	}
 	addLister("aws_elb.lb", "instances", attrs{"id": "lb", "name": "lb", "instances": ids})
 	for i := range n {
-		p.add(change{address: fmt.Sprintf("aws_instance.web[%d]", i), before: server(i), after: with(server(i), attrs{"ami": "ami-new"}), replacedBy: "ami"})
+		rebuilt := with(server(i), attrs{"ami": "ami-new"})
+		p.add(change{address: fmt.Sprintf("aws_instance.web[%d]", i), before: server(i), after: rebuilt, replacedBy: "ami"})
 		name := fmt.Sprint("alarm", i)
-		addLister(fmt.Sprintf("aws_cloudwatch_metric_alarm.a[%d]", i), "targets", attrs{"id": name, "alarm_name": name, "targets": ids[:min(n, 20)]})
+		alarm := attrs{"id": name, "alarm_name": name, "targets": ids[:min(n, 20)]}
+		addLister(fmt.Sprintf("aws_cloudwatch_metric_alarm.a[%d]", i), "targets", alarm)
 	}
 }
 
@@ -134,10 +138,8 @@ func appliedModuleDependency(p *plan, n int) {
 		if i%2 == 1 {
 			waitsFor = append([]string{fmt.Sprint("module.apps.aws_instance.w", i-1)}, roles...)
 		}
-		p.add(change{
-			address: fmt.Sprint("module.apps.aws_instance.w", i), before: server(i), after: with(server(i), attrs{"instance_type": "m6.large"}),
-			dependsOn: waitsFor,
-		})
+		resized := with(server(i), attrs{"instance_type": "m6.large"})
+		p.add(change{address: fmt.Sprint("module.apps.aws_instance.w", i), before: server(i), after: resized, dependsOn: waitsFor})
 	}
 	p.root.call("apps")["depends_on"] = []string{"module.base"}
 }

@@ -53,7 +53,8 @@ func attachmentRefs(name string) refs {
 // addServerWithDisk adds three blocks of one name. module is empty, or ends in a dot.
 func (p *plan) addServerWithDisk(i int, module, name string, isReplaced bool) {
 	host := change{address: module + "aws_instance." + name, before: server(i), after: server(i)}
-	joint := change{address: module + "aws_volume_attachment." + name, before: attachment(i), after: attachment(i), refs: attachmentRefs(name)}
+	joint := change{address: module + "aws_volume_attachment." + name, before: attachment(i), after: attachment(i)}
+	joint.refs = attachmentRefs(name)
 	if isReplaced {
 		host.after["ami"], host.replacedBy = "ami-new", "ami"
 		joint.unknown, joint.replacedBy = []string{"instance_id"}, "instance_id"

@@ -117,7 +117,8 @@ func secrets(p *plan, n int) {
 			name := fmt.Sprint("/app/", i)
 			return attrs{"id": name, "name": name, "value": fmt.Sprintf("postgres://u%d:%s@db.example.com/app", i, hex(24, i, version))}
 		}
-		p.add(change{address: fmt.Sprintf(`aws_ssm_parameter.url["u%d"]`, i), before: parameter(0), after: parameter(1), sensitive: "value"})
+		address := fmt.Sprintf(`aws_ssm_parameter.url["u%d"]`, i)
+		p.add(change{address: address, before: parameter(0), after: parameter(1), sensitive: "value"})
 	}
 }
 
