@@ -147,3 +147,19 @@ func TestOtherSourcesGiveNoPatch(t *testing.T) {
 	_, err = fix.All(fix.Upload{Analysis: testkit.Case(t, plan)})
 	require.ErrorContains(t, err, "has no sources")
 }
+
+func TestACommentInsideALoopStays(t *testing.T) {
+	const comment = "# One for each entry."
+	for name, c := range map[string]struct{ head, newHead string }{
+		"listener-certs-literal-arns": {"for i, id in", "for id in var.extra :"},
+		"positional-keys":             {"for position, pool in", "for pool in var.pools :"},
+	} {
+		plan := name + "/change.plan.json"
+		files := testkit.SourcesOf(t, plan).Replace(t, "main.tf", "{ "+c.head, "{\n"+comment+"\n"+c.head)
+		f := fixOf(t, testkit.AnalyzeWith(t, testkit.File(t, plan), files.ZIP(t)))
+		if assert.NotEmpty(t, f.Patch, name) {
+			assert.Contains(t, f.Patch[0].New, comment+"\n"+c.newHead, name)
+			assert.Equal(t, "0/0/1", counts(f.Outcomes[0].Counts), name)
+		}
+	}
+}

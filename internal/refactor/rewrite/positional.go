@@ -51,10 +51,21 @@ func (l mapLoop) head(code ...string) string {
 
 func (l mapLoop) condition() string { return l.inner(l.CondExpr).text() }
 
+// tokens lexes the loop. The first name among them is the word "for".
+func (l mapLoop) tokens() hclsyntax.Tokens {
+	tokens, _ := hclsyntax.LexExpression([]byte(l.text()), l.SrcRange.Filename, l.SrcRange.Start) // It has been parsed.
+	return tokens
+}
+
+func (l mapLoop) hasComment() bool {
+	return slices.ContainsFunc(l.tokens(), func(t hclsyntax.Token) bool { return t.Type == hclsyntax.TokenComment })
+}
+
 // changeLoop gives the loop another key and value.
 func (ed *editor) changeLoop(l mapLoop, key, item string) {
-	start := l.OpenRange.End.Byte + strings.Index(l.source[l.OpenRange.End.Byte:], "for ") + len("for ")
-	ed.replace(l.in, span(start, l.CollExpr.Range().End.Byte), l.head(key, item, l.condition()))
+	names := group.Where(l.tokens(), func(t hclsyntax.Token) bool { return t.Type == hclsyntax.TokenIdent })
+	firstVariable := names[1].Range
+	ed.replace(l.in, span(firstVariable.Start.Byte, l.CollExpr.Range().End.Byte), l.head(key, item, l.condition()))
 	ed.replace(l.in, l.KeyExpr.Range(), key)
 	ed.replace(l.in, l.ValExpr.Range(), item)
 }
@@ -137,11 +148,11 @@ func (f *Folder) writeLoopKey(l mapLoop, members []block, k key) (Files, error) 
 	return ed.finish()
 }
 
-// rekeyLoop gives a loop a new key. One that then only turns a list into a set says so.
+// rekeyLoop gives a loop a new key. One that then only turns a list into a set says so, unless a comment would be lost.
 func (ed *editor) rekeyLoop(l mapLoop, k key) {
 	item := l.inner(l.ValExpr)
 	keysByItself := k.String() == l.ValVar && item.is(l.ValVar) && l.CondExpr == nil
-	if keysByItself && l.in.Type != "locals" && roster(ed.values(l.list().text())).isOfStrings() {
+	if keysByItself && l.in.Type != "locals" && !l.hasComment() && roster(ed.values(l.list().text())).isOfStrings() {
 		ed.replace(l.in, l.SrcRange, "toset("+l.list().text()+")")
 		return
 	}
