@@ -10,7 +10,6 @@ import (
 
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/model/addr"
-	"github.com/keyshift/keyshift/internal/model/catalog"
 	"github.com/keyshift/keyshift/internal/model/code"
 	"github.com/keyshift/keyshift/internal/model/config"
 	"github.com/keyshift/keyshift/internal/model/value"
@@ -52,10 +51,21 @@ func (l mapLoop) head(code ...string) string {
 
 func (l mapLoop) condition() string { return l.inner(l.CondExpr).text() }
 
+// tokens lexes the loop. The first name among them is the word "for".
+func (l mapLoop) tokens() hclsyntax.Tokens {
+	tokens, _ := hclsyntax.LexExpression([]byte(l.text()), l.SrcRange.Filename, l.SrcRange.Start) // It has been parsed.
+	return tokens
+}
+
+func (l mapLoop) hasComment() bool {
+	return slices.ContainsFunc(l.tokens(), func(t hclsyntax.Token) bool { return t.Type == hclsyntax.TokenComment })
+}
+
 // changeLoop gives the loop another key and value.
 func (ed *editor) changeLoop(l mapLoop, key, item string) {
-	start := l.OpenRange.End.Byte + strings.Index(l.source[l.OpenRange.End.Byte:], "for ") + len("for ")
-	ed.replace(l.in, span(start, l.CollExpr.Range().End.Byte), l.head(key, item, l.condition()))
+	names := group.Where(l.tokens(), func(t hclsyntax.Token) bool { return t.Type == hclsyntax.TokenIdent })
+	firstVariable := names[1].Range
+	ed.replace(l.in, span(firstVariable.Start.Byte, l.CollExpr.Range().End.Byte), l.head(key, item, l.condition()))
 	ed.replace(l.in, l.KeyExpr.Range(), key)
 	ed.replace(l.in, l.ValExpr.Range(), item)
 }
@@ -73,8 +83,8 @@ func (f *Folder) withoutPositions(subject block) []*Rekeying {
 			members = append(members, b)
 		}
 	}
-	uses := l.text() + strings.Join(group.Map(members, func(b block) string { return b.file.Text[b.Range().Start.Byte:b.Range().End.Byte] }), "")
-	holdsData := slices.ContainsFunc(members, func(b block) bool { return b.Type == "module" || catalog.Of(b.Labels[0]).Data })
+	uses := l.text() + strings.Join(group.Map(members, block.text), "")
+	holdsData := slices.ContainsFunc(members, block.mayHoldData)
 	var out []*Rekeying
 	for _, fields := range f.identities(l.list(), uses, holdsData) {
 		k := l.keepingPrefix(keyOf(fields, l.ValVar, l.ValVar))
@@ -124,9 +134,12 @@ func (f *Folder) writeLoopKey(l mapLoop, members []block, k key) (Files, error) 
 			ed.rekeyLoop(loop, k)
 		}
 		own[b.Block] = ed.oldKeyIn(l, members, k)
-		targets = append(targets, target{from: b.local, to: b.local, isMap: true, keyAt: func(string) string { return "" }, whole: func(string) string {
-			return loopOf(l.head(old, l.condition()), old, b.local+"["+k.String()+"]", l.condition())
-		}})
+		whole := loopOf(l.head(old, l.condition()), old, b.local+"["+k.String()+"]", l.condition())
+		targets = append(targets, target{
+			from: b.local, to: b.local, isMap: true,
+			keyAt: func(string) string { return "" },
+			whole: func(string) string { return whole },
+		})
 	}
 	if l.in.Type == "locals" {
 		ed.refuseOtherReaders(l, members)
@@ -135,17 +148,18 @@ func (f *Folder) writeLoopKey(l mapLoop, members []block, k key) (Files, error) 
 	return ed.finish()
 }
 
-// rekeyLoop gives a loop a new key. One that then only turns a list into a set says so.
+// rekeyLoop gives a loop a new key. One that then only turns a list into a set says so, unless a comment would be lost.
 func (ed *editor) rekeyLoop(l mapLoop, k key) {
 	item := l.inner(l.ValExpr)
-	if k.String() == l.ValVar && item.is(l.ValVar) && l.CondExpr == nil && l.in.Type != "locals" && roster(ed.values(l.list().text())).isOfStrings() {
+	keysByItself := k.String() == l.ValVar && item.is(l.ValVar) && l.CondExpr == nil
+	if keysByItself && l.in.Type != "locals" && !l.hasComment() && roster(ed.values(l.list().text())).isOfStrings() {
 		ed.replace(l.in, l.SrcRange, "toset("+l.list().text()+")")
 		return
 	}
 	ed.changeLoop(l, k.String(), item.text())
 }
 
-// oldKeyIn is the rule for the members. Where each.key picks no mate, it stood for the position, and goes on to.
+// oldKeyIn is the rule for the members. Unless each.key picks a counterpart in another member, it must still give the old key.
 func (ed *editor) oldKeyIn(l mapLoop, members []block, k key) rule {
 	all := "[for " + l.head() + " : " + k.String() + "]"
 	if k.String() == l.ValVar {
