@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/engine/analysis"
 	"github.com/keyshift/keyshift/internal/engine/attach"
 	"github.com/keyshift/keyshift/internal/input"
@@ -63,7 +64,8 @@ func sweep(t *testing.T, paths []string) {
 // checkChoices checks the default refactor of each repeated resource, and counts those that have one.
 func checkChoices(t *testing.T, path string, a *analysis.Analysis) (answered int) {
 	t.Run(filepath.Base(filepath.Dir(path))+"/"+filepath.Base(path), func(t *testing.T) {
-		for _, choice := range family.Choices(a.Snapshot) {
+		const mostChoices = 100 // Each predicts the whole plan, and a synthetic file has thousands that are all alike.
+		for _, choice := range group.First(family.Choices(a.Snapshot), mostChoices) {
 			r, err := refactor.Explore(t.Context(), a, ask(choice.Address, ""))
 			require.NoError(t, err, choice.Address)
 			report := r.Report()
