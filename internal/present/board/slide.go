@@ -90,6 +90,9 @@ func slideOfShift(s *shift.Shift) *Slide {
 		}
 	}
 	for _, e := range s.Elements {
+		if e.To != nil && e.To.Action.Creates() {
+			slide.Items[1][rows[1][e.To]].tellCreation(e)
+		}
 		if e.From != nil && e.To != nil {
 			slide.Lines = append(slide.Lines, Line{From: rows[0][e.From], To: rows[1][e.To]})
 		} else if e.To == nil && slide.Items[0][rows[0][e.From]].Note == "" {
@@ -97,6 +100,15 @@ func slideOfShift(s *shift.Shift) *Slide {
 		}
 	}
 	return slide
+}
+
+// tellCreation goes by the entry, and not by its address: one that is inserted is new even where it replaces
+// another, and one that is pushed to the end is rebuilt although its address is new.
+func (item *Item) tellCreation(e shift.Element) {
+	item.Note, item.Tone = "new", "create"
+	if e.From != nil && e.From.Action.Destroys() {
+		item.Note, item.Tone = "rebuilt", "replace"
+	}
 }
 
 // slideOfBlocks draws the items of a list inside an instance, or of one that is cut into chunks.

@@ -22,3 +22,15 @@ func TestASlideSpellsAddressesOutOnlyWhereShortOnesReadAlike(t *testing.T) {
 		assert.Equal(t, group.Unique(keys), keys)
 	}
 }
+
+func TestASlideCallsAnEntryNewOrRebuiltWhateverItsAddress(t *testing.T) {
+	p := testkit.NewPlan(t)
+	named := func(name string) testkit.Attrs { return testkit.Attrs{"name": name} }
+	p.Keep("acme_server.s[0]", named("web"))
+	p.Replace("acme_server.s[1]", named("api"), named("admin"))
+	p.Replace("acme_server.s[2]", named("cron"), named("api"))
+	p.Create("acme_server.s[3]", named("cron"))
+	slide := board.OfFinding(p.Analyze().Findings[0]).Slide.Excerpt(10)
+	told := group.Map(slide.Items[snapshot.After], func(item board.Item) string { return item.Name + ": " + item.Note })
+	assert.Equal(t, []string{"web: ", "admin: new", "api: rebuilt", "cron: rebuilt"}, told)
+}
