@@ -84,7 +84,7 @@ func NothingToFix(f *refactor.Fix) string {
 	if len(f.Remaining) == 0 {
 		return "There is nothing to fix: this " + string(f.Workspaces[0].Snapshot.Kind) + " has no findings."
 	}
-	return "There is nothing that a patch can fix."
+	return "No patch is offered."
 }
 
 func (l *lines) remaining(all []fix.Remaining) {
@@ -122,8 +122,16 @@ func PatchOfRefactor(f *refactor.Fix) string {
 const checkOtherWorkspaces = "If other workspaces use this code, check it against their plans with --also. " +
 	"The moved blocks fit only this one."
 
+// PatchFolder says where a patch's paths start.
+func PatchFolder(f *refactor.Fix) words.Text {
+	if root := f.Workspaces[0].Snapshot.Sources.Dir; root != "" && root != "." {
+		return words.Say("in the folder that holds {}", words.Code(root))
+	}
+	return words.Say("in the folder where you plan")
+}
+
 func nextSteps(f *refactor.Fix, isWritten bool) []string {
-	steps := []string{"Apply it: run this again with --write, or pipe --format patch into `patch -p1`."}
+	steps := []string{"Apply it: run this again with --write, or pipe --format patch into `patch -p1` " + PatchFolder(f).String() + "."}
 	switch at := f.Patch.Unquotable(); {
 	case isWritten:
 		steps[0] = "Review the " + words.Count(len(f.Patch), "file") + " that " + words.Pick(len(f.Patch), "was", "were") + " written."

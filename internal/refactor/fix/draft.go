@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"path"
@@ -103,7 +104,7 @@ func edited(tree, of *code.Tree, files rewrite.Files) (*code.Tree, error) {
 		at := inSources(of, name)
 		if strings.HasPrefix(at, "../") || path.IsAbs(at) || strings.ContainsFunc(at, unicode.IsControl) {
 			return nil, refuse("This file lies outside the folder of the sources. " +
-				"Give a folder that holds all the modules as the sources, such as the repository's.")
+				"Give a folder that holds all the modules: add `--source " + wayUpIn(at) + "` to the command, or upload that folder.")
 		}
 		for own, f := range tree.Files {
 			if inSources(tree, own) != at {
@@ -128,6 +129,15 @@ func edited(tree, of *code.Tree, files rewrite.Files) (*code.Tree, error) {
 		return tree, nil
 	}
 	return tree.WithFiles(next), nil
+}
+
+// wayUpIn returns the folders by which a path climbs, such as "../..", or a placeholder if it does not.
+func wayUpIn(name string) string {
+	down := name
+	for strings.HasPrefix(down, "../") {
+		down = down[len("../"):]
+	}
+	return cmp.Or(strings.TrimSuffix(name[:len(name)-len(down)], "/"), "FOLDER")
 }
 
 // with returns the trial of other sources, with more moves.

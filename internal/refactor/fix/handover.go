@@ -150,9 +150,10 @@ func (r *Result) addBlocks(tree *code.Tree, moves []moved.Move, workspaces []str
 
 func (d *draft) warnings(r *Result) []words.Text {
 	out := group.Map(group.Where(d.caveats, func(caveat string) bool { return caveat != "" }), words.Backticked)
+	out = append(out, d.repointed()...)
 	own := d.main()
 	if d.hasPins {
-		out = append(out, words.Say("The pins hold this workspace's objects where they are. "+
+		out = append(out, words.Say("The patch writes down today's positions, to hold this workspace's objects where they are. "+
 			"Leave the patch out if you mean them to move, and check it against any other workspace that uses this code."))
 	}
 	for _, m := range group.Where(own.tree.Modules(), func(m *code.Module) bool { return m.Parent != nil }) {

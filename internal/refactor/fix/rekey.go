@@ -105,20 +105,31 @@ func (s *search) rekey(d *draft, way *rewrite.Rekeying, req Request) (*draft, er
 		}
 		return next, err
 	}
-	order := orderOf(own, way)
-	if way.Positions == 0 || order == nil && !way.NeedsOrder {
-		return write(rewrite.Order{})
+	var best written
+	if order := orderOf(own, way); way.Positions == 0 || order == nil && !way.NeedsOrder {
+		best.draft, err = write(rewrite.Order{})
+	} else {
+		best, err = withFewestPins(write, order, way.Positions, way.NeedsOrder || req.Pin)
 	}
-	return withFewestPins(write, order, way.Positions, way.NeedsOrder || req.Pin)
+	if err != nil {
+		return nil, err
+	}
+	return withPicksHeld(best, write, own, way), nil
+}
+
+// written is a draft, with the order that it was written for.
+type written struct {
+	*draft
+	order rewrite.Order
 }
 
 // withFewestPins returns the draft that disturbs least, and of those the one with the fewest pins.
-func withFewestPins(write func(rewrite.Order) (*draft, error), keys []string, positions int, keepsAll bool) (*draft, error) {
+func withFewestPins(write func(rewrite.Order) (*draft, error), keys []string, positions int, keepsAll bool) (written, error) {
 	const mostTriedAlone = 8
 	pins := slices.Repeat([]bool{true}, positions)
 	best, err := write(rewrite.Order{Keys: keys, Pinned: pins})
 	if keepsAll && err == nil {
-		return best, nil
+		return written{best, rewrite.Order{Keys: keys, Pinned: pins}}, nil
 	}
 	try := func(other []bool, winsTies bool) {
 		next, failure := write(rewrite.Order{Keys: keys, Pinned: other})
@@ -136,7 +147,7 @@ func withFewestPins(write func(rewrite.Order) (*draft, error), keys []string, po
 			try(other, pins[i])
 		}
 	}
-	return best, err
+	return written{best, rewrite.Order{Keys: keys, Pinned: pins}}, err
 }
 
 // disturbance measures how much a draft changes of the objects that stay declared. Only the order of two such numbers means anything.

@@ -194,6 +194,8 @@ func (c *counted) rekeying(r *Rekeying, shape form, byIndex key) *Rekeying {
 	}
 	positions := c.positions(shape)
 	r.Positions = len(positions)
+	keyAt := func(position string) string { return flattened(atPosition(byIndex.String(), position)) }
+	r.Picks = c.picks(keyAt)
 	r.write = func(o Order) (Files, error) {
 		ed := c.edit()
 		pinned := func(e expr) (string, bool) {
@@ -206,7 +208,7 @@ func (c *counted) rekeying(r *Rekeying, shape form, byIndex key) *Rekeying {
 		targets := group.Map(c.members, func(m member) target {
 			return target{
 				from: m.local, to: m.to,
-				keyAt: func(position string) string { return flattened(atPosition(byIndex.String(), position)) },
+				keyAt: keyAt, held: heldKeys(r.Picks, o),
 				whole: func(steps string) string {
 					return shape.inOrder(ed, func(key string) string { return m.to + "[" + key + "]" + steps }, m.guard)
 				},

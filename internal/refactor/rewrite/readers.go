@@ -19,6 +19,8 @@ type target struct {
 	from, to string
 	// keyAt returns the new key of the instance that has an old one, both as HCL. It returns "" if no short expression does.
 	keyAt func(old string) string
+	// held has the keys of the readers that no longer pick by number, by where each is written.
+	held map[hcl.Range]string
 	// whole returns what the block's address stood for, with some steps taken in each instance.
 	whole func(steps string) string
 	// isMap is set for a block that had for_each, and isSingle for one that had no keys.
@@ -104,6 +106,8 @@ func (t target) read(e expr, inner rule) (string, bool) {
 		return "", false
 	case len(rest) == 0:
 		return t.whole(""), true
+	case t.held[e.Range()] != "":
+		return t.to + "[" + addr.Quote(t.held[e.Range()]) + "]" + e.spell(rest[1:]), true
 	}
 	return at(keyIn(rest[0])) + e.spell(rest[1:]), true
 }

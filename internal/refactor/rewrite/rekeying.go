@@ -22,6 +22,7 @@ type Rekeying struct {
 	Positions int
 	// NeedsOrder is set if no expression can work out a position from a new key, so that all must be pinned.
 	NeedsOrder bool
+	Picks      []Pick
 
 	write func(Order) (Files, error)
 }
@@ -35,8 +36,9 @@ type Renaming struct {
 
 // Order holds existing objects at their positions.
 type Order struct {
-	Keys   []string // by position; empty where an object's key is not known
-	Pinned []bool   // for each of Rekeying.Positions; nil pins none
+	Keys   []string       // by position; empty where an object's key is not known
+	Pinned []bool         // for each of Rekeying.Positions; nil pins none
+	Held   map[int]string // for some of Rekeying.Picks, by their index: the key to write in the place of the number
 }
 
 // Write returns the files that change. The error is a *Refusal.
