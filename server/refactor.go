@@ -84,6 +84,11 @@ func (s *Server) refactorPage(w http.ResponseWriter, r *http.Request, u views.Up
 	if !isChosen {
 		v.Query.Resources = firstSubject(u.Analysis.Findings, v.Choices)
 	}
+	if carried := r.URL.Query()["carry"]; err == nil && len(carried) > 0 { // The removals under the resource that was chosen before.
+		var kept []string
+		kept, v.Dropped, err = refactor.Carry(u.Analysis, v.Query.Resources, carried)
+		v.Query.Remove = append(v.Query.Remove, kept...)
+	}
 	if err == nil && len(v.Query.Resources) > 0 {
 		v.Result, err = u.Layouts.Explorer.Explore(r.Context(), v.Query.Request)
 	}
@@ -135,7 +140,7 @@ func (s *Server) patchFor(r *http.Request, u views.Upload, v views.RefactorView,
 	case !isChosen && (len(u.Analysis.Findings) > 0 || r.URL.Query().Has("var")):
 		p.Also = r.URL.Query()["also"]
 		p.Fix, err = s.fixOf(r, u)
-	case v.Result != nil && len(v.Result.Problems) == 0:
+	case v.Result != nil && len(v.Result.Problems) == 0 && !v.Result.GainsNothing:
 		p.Query = &v.Query
 		p.Fix, err = v.Result.Patch()
 	}

@@ -3,8 +3,10 @@ package views
 import (
 	"slices"
 
+	"github.com/keyshift/keyshift/internal/base/words"
 	"github.com/keyshift/keyshift/internal/present/board"
 	"github.com/keyshift/keyshift/internal/present/render"
+	"github.com/keyshift/keyshift/internal/refactor"
 )
 
 type pictureTab struct {
@@ -29,4 +31,17 @@ func tabsFor(all []render.TitledOutcome, pictures []board.Picture) []pictureTab 
 		tabs[len(tabs)-1].isShown = true
 	}
 	return tabs
+}
+
+// findingsAndLoss sums up an outcome that has findings or loses data.
+func findingsAndLoss(o *refactor.Outcome) string {
+	found, lost := words.Count(len(o.Findings), "finding"), words.Count(len(o.DataLost), "object")
+	switch {
+	case len(o.Findings) == 0:
+		return "Data lost in " + lost
+	case len(o.DataLost) == 0:
+		return found + ", no data lost"
+	default:
+		return found + ", data lost in " + lost
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/keyshift/keyshift/internal/base/group"
+	"github.com/keyshift/keyshift/internal/base/words"
 	"github.com/keyshift/keyshift/internal/engine/findings"
 	"github.com/keyshift/keyshift/internal/engine/identity"
 	"github.com/keyshift/keyshift/internal/model/severity"
@@ -26,6 +27,7 @@ const (
 	placeholdersShown = 10
 	predictionsShown  = 60
 	entriesInPreview  = 40
+	droppedNamed      = 3
 )
 
 // RefactorQuery is the state of the Refactor tab, all of which is in its URL.
@@ -45,6 +47,7 @@ type RefactorView struct {
 	Unedited *refactor.Result
 	Patch    PatchView // has no Fix without sources
 	NoPatch  string    // why these sources can give none
+	Dropped  []string  // removals that were ticked under another resource, and do not apply to this one
 }
 
 // isEdited reports whether the answer is about an edit to the list, which a patch does not make.
@@ -157,6 +160,12 @@ func (v RefactorView) entries() (found []controls.Entry, elsewhere []search.Hit)
 		return all, nil
 	}
 	return controls.Find(r, all, v.Query.Find)
+}
+
+func (v RefactorView) sayDropped() words.Text {
+	n := len(v.Dropped)
+	return words.Say("{} {} no longer removed, since {} not go with {}.", words.Each(words.Code, v.Dropped, droppedNamed),
+		words.IsAre(n), words.Pick(n, "it does", "they do"), words.Code(v.Query.Resources[0]))
 }
 
 // unlisted returns those of the removed that have no row.

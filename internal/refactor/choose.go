@@ -78,7 +78,7 @@ func (c *chooser) attemptWith(k *keys.Keys) (*attempt, error) {
 	state, err := desired.New(c.family, k, c.req.edits())
 	if errors.Is(err, desired.ErrKeyTaken) {
 		a.keyTaken = true
-		a.problems = []words.Text{words.Say("The key {} is taken already. Choose another for the new one.",
+		a.problems = []words.Text{words.Say("The key to add, {}, is taken already. Give the new instance another.",
 			words.Code(strconv.Quote(c.req.Add)))}
 		return a, nil
 	} else if err != nil {

@@ -63,6 +63,8 @@ func (r *Result) File(format string) string { return r.Excerpt(format, math.MaxI
 // CheckFormat says why there is no file in a format, or returns nil.
 func (r *Result) CheckFormat(format string) error {
 	switch {
+	case r.AddsTakenKey:
+		return fault.New(fault.Invalid, "%s", r.Problems[0])
 	case len(r.Problems) > 0:
 		return fault.New(fault.Invalid, "The key cannot work: %s", r.Problems[0])
 	case format == "hcl":

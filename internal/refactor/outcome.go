@@ -1,8 +1,10 @@
 package refactor
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/base/parallel"
@@ -49,9 +51,31 @@ func addressesOf(instances []*snapshot.Instance) []string {
 func (o *Outcome) verdict() *verdict.Verdict {
 	if o.judged == nil {
 		o.Analysis = o.Plan.Analyze()
+		if o.Plan.Route == predict.Reordered {
+			nameRemovedAsToday(o.Analysis)
+		}
 		o.judged = verdict.Of(o.Plan, o.Analysis, verdict.IntentOf(o.Plan.State))
 	}
 	return o.judged
+}
+
+// nameRemovedAsToday mends the titles of the findings after a reorder. That puts what is removed at the last index,
+// and the user knows it by the one that it has today.
+func nameRemovedAsToday(a *predict.Analysis) {
+	today := map[string]string{}
+	for _, in := range a.Snapshot.Instances {
+		if origin := a.Origin(in); in.Action == snapshot.Delete && origin != nil && origin.Address != in.Address {
+			today[identity.Short(in)] = identity.Short(origin)
+		}
+	}
+	for _, f := range a.Findings {
+		if f.Objects.Shift == nil {
+			continue
+		}
+		removed := f.Objects.Shift.Edit().Removed
+		known := group.Map(removed, func(name string) string { return cmp.Or(today[name], name) })
+		f.Title = strings.Replace(f.Title, words.List(removed, 1), words.List(known, 1), 1)
+	}
 }
 
 // judgeAll fills in the outcomes that are shown, two at a time, until the context ends. Any may be nil.

@@ -101,6 +101,10 @@ type Result struct {
 	Keys    *keys.Keys     `json:"-"`
 	Edited  bool           `json:"-"` // the first outcome is not the plan's, but that of the edit under today's keys
 	CanPin  bool           `json:"-"` // under this key, something of an existing object follows position
+	// AddsTakenKey is set if the problem is not the template, but that the key to add is in use.
+	AddsTakenKey bool `json:"-"`
+	// GainsNothing is set if the subject has names for keys already, no finding is about it, and the request changes nothing.
+	GainsNothing bool `json:"-"`
 	// Closed says why the code to change is not the user's, or not theirs alone. It is nil if it is.
 	Closed   words.Text     `json:"-"`
 	Obstacle moved.Obstacle `json:"-"` // why this version cannot use moved blocks
@@ -169,6 +173,7 @@ func Explore(ctx context.Context, a *analysis.Analysis, req Request) (*Result, e
 		return nil, err
 	}
 	r.Keys, r.Key, r.Problems = chosen.keys, chosen.keys.Template, chosen.problems
+	r.AddsTakenKey = chosen.keyTaken
 	r.Inferred = r.Keys.Confidence() < links.Matched
 	if len(r.Problems) > 0 {
 		return r, nil
@@ -187,8 +192,24 @@ func Explore(ctx context.Context, a *analysis.Analysis, req Request) (*Result, e
 		return nil, err
 	}
 	r.Recommended = c.recommend(chosen)
+	r.GainsNothing = f.IsSettled() && len(r.Moves) == 0 && !r.Pinned && !r.Edited && req.Into == ""
 	r.Warnings = r.warnings(req)
+	r.explainLeftOut()
 	return r, nil
+}
+
+// explainLeftOut says, on the outcomes that keep count, why an edit reaches the relatives that the request leaves as they are.
+func (r *Result) explainLeftOut() {
+	left := group.Unique(r.request.Without)
+	if len(left) == 0 || !r.request.edits().ChangesList() {
+		return
+	}
+	for _, o := range []*Outcome{r.Outcomes.Planned, r.Outcomes.Reordered} {
+		if o != nil {
+			o.Sentence = o.Sentence.Then("The edit reaches {} too, which {} taken to share the count or list. Only new keys part them.",
+				words.Each(words.Code, left, mostNamed), words.IsAre(len(left)))
+		}
+	}
 }
 
 // Snapshot returns that of the upload.

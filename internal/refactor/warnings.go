@@ -42,7 +42,7 @@ func whyClosed(f *family.Family) words.Text {
 // warnings returns what stands against the new keys, the verdict first.
 func (r *Result) warnings(req Request) []words.Text {
 	out := warnOf(r.Outcomes.WithMoved)
-	if req.Key == "" && r.Recommended == findings.NoRoute {
+	if req.Key == "" && r.Recommended == findings.NoRoute && !r.GainsNothing {
 		out = append(out, words.Say("{} This one does the least harm, and is not recommended.",
 			words.Strong("No key that Keyshift tried is safe.")))
 	}
@@ -85,6 +85,11 @@ func (r *Result) ReorderWarnings() []words.Text {
 			words.Each(words.Code, assumed, mostNamed), words.Pick(len(assumed), "looks", "look"), words.Pick(len(assumed), "is", "are")))
 	}
 	return out
+}
+
+// SayNoGain says why a result that GainsNothing has no route to take.
+func (r *Result) SayNoGain() words.Text {
+	return words.Say("{} has names for keys already, and no finding is about it. Leave it as it is.", words.Code(r.Resources[0]))
 }
 
 // SayPins says which values the map takes from today and not from the plan, or returns nil.

@@ -64,6 +64,7 @@ export function enableRefactoring() {
     ask('push');
   });
   subject.addEventListener('change', outdate); // It loads another page.
+  subject.addEventListener('formdata', ({ formData }) => carryOver(new FormData(form), formData));
   addEventListener('popstate', () => {
     if (location.search === shown) return;
     outdate();
@@ -80,6 +81,19 @@ export function enableRefactoring() {
 }
 
 /**
+ * Gives the request for another resource the search and the removals as they are now, and not as the page came with them.
+ * @param {FormData} choices
+ * @param {FormData} request
+ */
+function carryOver(choices, request) {
+  request.delete('q');
+  request.delete('carry');
+  const search = choices.get('q');
+  if (search) request.append('q', search);
+  for (const address of choices.getAll('remove')) request.append('carry', address);
+}
+
+/**
  * @param {HTMLInputElement} input
  * @returns {boolean}
  */
@@ -90,18 +104,25 @@ function isEdited(input) {
 /**
  * Notes where the form is on the screen and which control has the focus. Returns the function that restores both after a swap.
  * @param {HTMLFormElement} form
- * @param {HTMLElement} answer It stands above the form, and is about to get another height.
+ * @param {HTMLElement} answer It stands above or below the form, and is about to get another height.
  * @returns {() => void}
  */
 function holdStill(form, answer) {
   const { top } = form.getBoundingClientRect();
+  const isAnswerBelow = answer.getBoundingClientRect().top > top;
   const name = document.activeElement?.getAttribute('data-name');
   const drift = () => form.getBoundingClientRect().top - top;
   return () => {
     answer.style.minHeight = '';
     if (top < innerHeight) {
       scrollBy(0, drift());
-      if (drift() < -1) answer.style.minHeight = `${answer.offsetHeight - drift()}px`; // The page cannot scroll above its start.
+      // The page cannot scroll past its start or its end, so a shorter answer is padded.
+      if (isAnswerBelow && drift() > 1) {
+        answer.style.minHeight = `${innerHeight - answer.getBoundingClientRect().top + drift()}px`;
+        scrollBy(0, drift());
+      } else if (drift() < -1) {
+        answer.style.minHeight = `${answer.offsetHeight - drift()}px`;
+      }
     }
     const control = name ? form.querySelector(`[data-name="${CSS.escape(name)}"]`) : null;
     if (control instanceof HTMLElement) control.focus({ preventScroll: true });

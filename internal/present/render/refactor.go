@@ -35,6 +35,9 @@ func Outcomes(r *refactor.Result, kind snapshot.Kind) []TitledOutcome {
 		}
 	}
 	add(r.Outcomes.Planned, first)
+	if r.GainsNothing {
+		return out
+	}
 	if r.Recommended == findings.Reorder {
 		add(r.Outcomes.Reordered, reorderTitle)
 	}
@@ -111,7 +114,7 @@ func RefactorText(r *refactor.Result, kind snapshot.Kind) string {
 		}
 	}
 	for _, x := range r.Indexers {
-		if r.Closed != nil && r.Favoured() != r.Outcomes.WithMoved { // They go with code that is not the user's to write.
+		if r.GainsNothing || r.Closed != nil && r.Favoured() != r.Outcomes.WithMoved { // They go with code that is not to be written.
 			break
 		}
 		out.add("")
@@ -151,6 +154,8 @@ func (l *lines) outcome(o TitledOutcome) {
 
 func nextStep(r *refactor.Result) string {
 	switch {
+	case r.GainsNothing:
+		return "There is nothing to gain. " + r.SayNoGain().String()
 	case r.Recommended == findings.NoRoute:
 		return "None of this is recommended."
 	case r.Recommended == findings.Reorder:

@@ -29,7 +29,7 @@ func (s *State) removed() (map[entry]bool, error) {
 // find returns the element at an address, or else the subject's one element that goes by a name, IP or id.
 func (s *State) find(text string, byAlias func() map[string][]*family.Element) (*family.Element, error) {
 	const longestQuoted = 200
-	if e := s.elementAt(text); e != nil {
+	if e := s.ElementAt(text); e != nil {
 		return e, nil
 	}
 	named := byAlias()[text]
@@ -55,16 +55,4 @@ func (s *State) byAlias() map[string][]*family.Element {
 		}
 	}
 	return index
-}
-
-func (s *State) elementAt(address string) *family.Element {
-	if in := s.Snapshot.Instance(address); in != nil {
-		return s.ElementOf(in)
-	}
-	for _, m := range s.Members {
-		if i := slices.IndexFunc(m.Elements, func(e *family.Element) bool { return e.Address == address }); i >= 0 {
-			return m.Elements[i]
-		}
-	}
-	return nil
 }

@@ -72,6 +72,19 @@ func (f *Family) ElementOf(in *snapshot.Instance) *Element {
 	return f.elements[in.Seq]
 }
 
+// ElementAt returns the element that has an address, or holds the instance that has it, or nil.
+func (f *Family) ElementAt(address string) *Element {
+	if in := f.Snapshot.Instance(address); in != nil {
+		return f.ElementOf(in)
+	}
+	for _, m := range f.Members {
+		if i := slices.IndexFunc(m.Elements, func(e *Element) bool { return e.Address == address }); i >= 0 {
+			return m.Elements[i]
+		}
+	}
+	return nil
+}
+
 // Has reports whether an instance, which may be nil, is in the family.
 func (f *Family) Has(in *snapshot.Instance) bool { return f.ElementOf(in) != nil }
 

@@ -2,6 +2,8 @@ package family
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/engine/findings"
@@ -28,6 +30,16 @@ func (f *Family) FollowsPosition() bool {
 	return slices.ContainsFunc(f.Analysis.Findings, func(finding *findings.Finding) bool {
 		return finding.Kind.IsPositional() && slices.ContainsFunc(finding.Instances, f.Has)
 	})
+}
+
+// IsSettled reports whether the subject is under for_each with keys that are no numbers, and no finding is about the family.
+func (f *Family) IsSettled() bool {
+	isNamed := func(e *Element) bool { return e.Key.IsName() }
+	startsWithLetter := func(e *Element) bool { return strings.IndexFunc(e.Key.Text(), unicode.IsLetter) == 0 }
+	isAbout := func(finding *findings.Finding) bool { return slices.ContainsFunc(finding.Instances, f.Has) }
+	m := f.Subject
+	hasNames := group.All(m.Elements, isNamed) && (m.IsKeyedByName() || group.All(m.Elements, startsWithLetter))
+	return hasNames && !m.IsMerge() && !slices.ContainsFunc(f.Analysis.Findings, isAbout)
 }
 
 // SlotIn returns the attribute that holds an instance's device name or the like, or nil. Those of nested blocks do not count.

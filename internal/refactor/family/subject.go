@@ -1,6 +1,7 @@
 package family
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -144,8 +145,7 @@ func checkOneProvider(m *Member) error {
 
 func rename(s *snapshot.Snapshot, subject *Member, name string) error {
 	if !hclsyntax.ValidIdentifier(name) {
-		return fault.New(fault.Invalid,
-			"The new name, `into`, must start with a letter and have only letters, digits, underscores and dashes, as `runner` does.")
+		return badName(name)
 	}
 	subject.Name = name
 	address := addr.Join(subject.Module.Call(), subject.Local())
@@ -156,10 +156,25 @@ func rename(s *snapshot.Snapshot, subject *Member, name string) error {
 	return nil
 }
 
+var notInName = regexp.MustCompile(`[^\pL\pN_-]+`)
+
+func badName(name string) error {
+	name = words.Clip(name, 60)
+	cure := ""
+	if mended := strings.Trim(notInName.ReplaceAllString(name, "_"), "_"); hclsyntax.ValidIdentifier(mended) {
+		cure = " Try `" + mended + "`."
+	}
+	return fault.New(fault.Invalid,
+		"%q cannot be the new name. It must be a name of letters, digits, underscores and dashes that starts with a letter.%s", name, cure)
+}
+
 func noSuchSubject(s *snapshot.Snapshot, address string) error {
 	cure := "This upload has nothing under count or for_each."
 	if choices := Choices(s); len(choices) > 0 {
 		cure = "Name one such as `" + choices[0].Address + "`."
+		if meant := closestAddress(address, group.Map(choices, func(c Choice) string { return c.Address })); meant != "" {
+			cure = "Did you mean `" + meant + "`?"
+		}
 	}
 	if address == "" {
 		return fault.New(fault.Invalid, "`resource` is missing. %s", cure)

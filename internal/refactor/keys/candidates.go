@@ -33,10 +33,15 @@ const (
 	scoreIndex       = 40
 )
 
+const aboutPresentNames = "today's keys, which are names already"
+
 // lastResort returns the template that needs no values.
-func lastResort(subject *family.Member) candidate {
+func lastResort(f *family.Family) candidate {
+	subject := f.Subject
 	const merged = "the old name and key, which tells the merged resources apart"
 	switch {
+	case f.IsSettled():
+		return candidate{Present, aboutPresentNames, scoreIndex}
 	case !subject.IsMerge():
 		return candidate{Present, "today's keys as text, which suits things that have no names", scoreIndex}
 	case subject.Elements[0].Key.IsNone():
@@ -59,7 +64,7 @@ type sample struct {
 func candidates(f *family.Family) []candidate {
 	var out []candidate
 	if f.Subject.IsKeyedByName() && !f.Subject.IsMerge() && f.FollowsPosition() {
-		out = append(out, candidate{Present, "today's keys, which are names already", scorePresentName})
+		out = append(out, candidate{Present, aboutPresentNames, scorePresentName})
 	}
 	for _, s := range samples(f) {
 		if s.isOwn {

@@ -7,6 +7,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -51,8 +53,31 @@ func (k *Keys) ConfidenceOf(e *family.Element) links.Confidence { return k.confi
 // Confidence returns that of the weakest link through which any key is reached.
 func (k *Keys) Confidence() links.Confidence { return slices.Min(k.confidences) }
 
-// Apply works out the keys that a template gives.
-func Apply(f *family.Family, template string) *Keys { return newReader(f).apply(template) }
+// Apply works out the keys that a user's template gives.
+func Apply(f *family.Family, template string) *Keys {
+	r := newReader(f)
+	k := r.apply(template)
+	if len(k.Problems) > 0 {
+		if meant := r.respell(template); meant != template {
+			k.Problems[0] = k.Problems[0].Then("Did you mean {}?", words.Code(meant))
+		}
+	}
+	return k
+}
+
+// respell puts the closest known placeholder in the place of each that no element has a value for.
+func (r *reader) respell(template string) string {
+	pieces, _ := Parse(template) // One that cannot be parsed has no pieces.
+	known := sync.OnceValue(func() []string {
+		return group.Map(Placeholders(r.Family), func(p Placeholder) string { return p.Text })
+	})
+	for _, p := range pieces {
+		if !p.IsLiteral && r.column(p).isMissing() {
+			template = strings.Replace(template, p.Text, cmp.Or(family.Closest(p.Text, known()), p.Text), 1)
+		}
+	}
+	return template
+}
 
 // failure is a placeholder that cannot be read for an element.
 type failure struct {

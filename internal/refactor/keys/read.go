@@ -50,6 +50,12 @@ type column struct {
 	mayBeAssigned bool
 }
 
+// isMissing reports whether no element has anything in the column.
+func (c *column) isMissing() bool {
+	isThere := func(r reading) bool { return r.text != "" || r.flaw != sound && r.flaw != empty }
+	return !slices.ContainsFunc(slices.Concat(c.readings[:]...), isThere)
+}
+
 // reader reads placeholders. Templates share them, so it remembers each.
 type reader struct {
 	*family.Family

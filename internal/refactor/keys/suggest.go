@@ -47,9 +47,21 @@ func Suggest(f *family.Family) []Suggestion {
 			try(c)
 		}
 	}
-	try(lastResort(f.Subject))
+	try(lastResort(f))
 	slices.SortStableFunc(out, func(a, b Suggestion) int { return cmp.Compare(b.score, a.score) })
+	if f.IsSettled() {
+		return presentFirst(f.Subject, out, r.apply(Present))
+	}
 	return out
+}
+
+// presentFirst puts the suggestion that gives today's keys first. Keys that count up, as "node-0" does, yield to a name that does not.
+func presentFirst(subject *family.Member, all []Suggestion, present *Keys) []Suggestion {
+	i := slices.IndexFunc(all, func(s Suggestion) bool { return s.Keys.sameAs(present) })
+	if i < 0 || !subject.IsKeyedByName() && !all[0].Keys.Positional && all[0].score >= scoreRelative {
+		return all
+	}
+	return slices.Concat(all[i:i+1], all[:i], all[i+1:])
 }
 
 func (k *Keys) sameAs(o *Keys) bool {

@@ -21,15 +21,17 @@ func (v *Verdict) Sentence() words.Text {
 		text = text.Then("{}.", f.Title)
 	}
 	if len(v.destroyed) > 0 && len(v.findings) == 0 {
-		text = text.Then("It destroys or rebuilds {} that should stay: {}.", counted(v.destroyed), named(v.destroyed))
+		text = text.Then("It destroys or rebuilds {} that should stay: {}.", counted(v.destroyed), namedInFull(v.destroyed))
 	}
 	if n := len(v.renamed); n > 0 {
 		first := v.renamed[0]
 		text = text.Then("{} another name: {} becomes {}.", words.Count(n, "object")+words.Pick(n, " gets", " get"),
 			words.Strong(identity.Called(first.object, snapshot.Before)), words.Strong(first.to))
 	}
-	if len(v.disturbed) > 0 {
-		text = text.Then("{} {} rebuilt: {}.", words.Capital(counted(v.disturbed)), v.isOrMayBe(v.disturbed), named(v.disturbed))
+	for _, isDoubtful := range []bool{false, true} {
+		if some := group.Where(v.disturbed, func(in *snapshot.Instance) bool { return v.doubtful[in] == isDoubtful }); len(some) > 0 {
+			text = text.Then("{} {} rebuilt: {}.", words.Capital(counted(some)), v.isOrMayBe(some), namedInFull(some))
+		}
 	}
 	if text == nil {
 		text = v.sayHarmless()
@@ -53,7 +55,7 @@ func (v *Verdict) sayDataWanted() words.Text {
 		return nil
 	}
 	return words.Say("{} that should stay {} destroyed with {} data: {}.",
-		words.Capital(counted(lost)), v.isOrMayBe(lost), words.Pick(len(lost), "its", "their"), named(lost))
+		words.Capital(counted(lost)), v.isOrMayBe(lost), words.Pick(len(lost), "its", "their"), namedInFull(lost))
 }
 
 // sayHarmless accounts for all that a harmless route destroys.
@@ -69,12 +71,12 @@ func (v *Verdict) sayHarmless() words.Text {
 	}
 	if len(v.asPlanned) > 0 {
 		text = text.Then("{} {} destroyed or rebuilt, as in your plan: {}.",
-			words.Capital(counted(v.asPlanned)), v.isOrMayBe(v.asPlanned), named(v.asPlanned))
+			words.Capital(counted(v.asPlanned)), v.isOrMayBe(v.asPlanned), namedInFull(v.asPlanned))
 	}
 	switch {
 	case others > 0:
 		text = text.Then("{} {} still destroyed by the rest of your plan: {}.",
-			words.Count(others, "other object"), words.Pick(others, "is", "are"), named(elsewhere))
+			words.Count(others, "other object"), words.Pick(others, "is", "are"), namedInFull(elsewhere))
 	case text == nil:
 		return words.Say("Nothing is destroyed, and no data is lost.")
 	}
@@ -88,9 +90,20 @@ func counted(objects []*snapshot.Instance) string {
 	return words.Count(len(objects), findings.NounOf(objects))
 }
 
+// namedInFull is named for a sentence that also counts the objects. It accounts for the attachments, so that the two agree.
+func namedInFull(objects []*snapshot.Instance) words.Text {
+	attachments := group.Where(objects, isAttachment)
+	if len(attachments) == 0 || len(attachments) == len(objects) {
+		return named(objects)
+	}
+	return words.Say("{}, with {}", named(objects), counted(attachments))
+}
+
+func isAttachment(in *snapshot.Instance) bool { return catalog.Attaches(in.Addr.Type) }
+
 // named lists some objects, and attachments only if there is nothing else.
 func named(objects []*snapshot.Instance) words.Text {
-	if things := group.Where(objects, func(in *snapshot.Instance) bool { return !catalog.Attaches(in.Addr.Type) }); len(things) > 0 {
+	if things := group.Where(objects, func(in *snapshot.Instance) bool { return !isAttachment(in) }); len(things) > 0 {
 		objects = things
 	}
 	names := make([]string, len(objects))

@@ -266,3 +266,55 @@ func TestTheListSaysWhatTheAnswerDoes(t *testing.T) {
 	assert.Regexp(t, `(?s)web01.*destroyed`, first)
 	assert.Regexp(t, `(?s)web02.*kept`, second)
 }
+
+func TestAnotherResourceKeepsTheSearchAndTheRemovalsThatApply(t *testing.T) {
+	b := newTab(t)
+	choose := func(resource string) {
+		eval[chromedp.Void](b, "{ const s = document.querySelector('#resource'); s.value = %s; s.form.requestSubmit() }", resource)
+		b.until("document.readyState === 'complete' && document.querySelector('.choices [name=resource]').value === %s", resource)
+		assert.Equal(t, "10.20.1.9", b.valueOf(".choices [name=q]"))
+	}
+	b.open(b.upload(agents) + "/refactor?resource=aws_ebs_volume.scratch")
+	b.typeInto(".choices [name=q]", "10.20.1.9")
+	b.settled()
+	b.click(removeBox("2"))
+	b.settled()
+	choose("aws_instance.agent")
+	assert.Equal(t, []string{"aws_instance.agent[2]"}, b.attributes(tickedRows, "value"))
+	assert.Contains(t, b.text(".outcome.recommended"), "Data lost in 1 object")
+	assert.NotContains(t, b.text("#answer"), "0 findings")
+
+	choose("aws_vpc.main")
+	assert.Empty(t, b.attributes(tickedRows, "value"))
+	assert.Contains(t, b.text("#entries .banner"), "aws_instance.agent[2] is no longer removed")
+}
+
+func TestTheFormStaysPutAndPointsAtTheAnswerInEitherOrder(t *testing.T) {
+	const top = "document.querySelector('.choices').getBoundingClientRect().top"
+	for name, arrow := range map[string]string{agents: "↓", wraparound: "↑"} {
+		b := newTab(t)
+		b.open(b.upload(name) + "/refactor")
+		assert.Contains(t, eval[string](b, "getComputedStyle(document.querySelector('.to-answer'), '::after').content"), arrow)
+		b.focus(keyField)
+		eval[chromedp.Void](b, "document.querySelector('#another').scrollIntoView()")
+		before := eval[float64](b, top)
+		b.press("{")
+		b.settled()
+		assert.Contains(t, b.text(".preview [role=alert]"), "do not match")
+		assert.InDelta(t, before, eval[float64](b, top), 2, name)
+	}
+}
+
+func TestAKeyToAddThatIsTakenIsNotBlamedOnTheTemplate(t *testing.T) {
+	b := newTab(t)
+	b.open(b.upload(agents) + refactorAgents + "&add=3")
+	assert.Contains(t, b.text(".preview [role=alert]"), "key to add")
+	assert.Empty(t, b.attributes("#keys .problem", "class"))
+}
+
+func TestABlockWithNamesForKeysHasNothingToGain(t *testing.T) {
+	b := newTab(t)
+	b.open(b.upload("ordinary-day/day.plan.json") + "/refactor?resource=aws_cloudwatch_log_group.svc")
+	assert.Contains(t, b.text("#answer"), "nothing to gain")
+	assert.Empty(t, b.attributes(".recommended", "class"))
+}
