@@ -667,7 +667,16 @@ components:
               links: { $ref: "#/components/schemas/LinkChanges" }
               hidden_changes: { type: array, description: Attributes in which one side changes a secret., items: { type: string } }
               rebuilt: { type: boolean, description: Another object has its id. }
-              data_lost: { type: boolean }
+              ip: { type: string }
+              data_lost: { type: boolean, description: "It held data, and the second state lacks it or has another in its place." }
+              intended: { type: boolean, description: "The second plan destroys it, and a shift in the first shows that it left its list." }
+        ending_moves:
+          type: array
+          description: The objects at two addresses that a plan destroys or forgets. Absent if none.
+          items:
+            type: object
+            required: [from, to, fates]
+            properties: { from: { type: string }, to: { type: string }, fates: { $ref: "#/components/schemas/Strings" } }
         outputs:
           type: array
           description: The root outputs that are known to differ, by name.

@@ -86,3 +86,23 @@ func TestPagesOfChangesHoldEveryInstanceOnce(t *testing.T) {
 	assert.Equal(t, want, got)
 	assert.Equal(t, 3, pages)
 }
+
+func TestTheFiltersLeaveALineOfTheSummary(t *testing.T) {
+	a := start(t, server.Options{})
+	upload := "/u/" + a.uploadCase("ordinary-day/day.plan.json")
+	line := a.page(a.page(upload).Find(".part .links a").First().AttrOr("href", ""))
+	require.Equal(t, 1, line.Find(".change").Length())
+	all := line.Find(".filters nav a").First()
+	assert.Equal(t, "false", all.AttrOr("aria-current", ""))
+	assert.Equal(t, upload+"/changes", all.AttrOr("href", ""))
+	assert.Zero(t, line.Find(".filters input[name=line]").Length(), "a search looks through all changes")
+	assert.Equal(t, shownText(a.page(upload+"/changes").Find(".filters nav")), shownText(line.Find(".filters nav")))
+}
+
+func TestOnlyARowThatLosesDataIsMarked(t *testing.T) {
+	a := start(t, server.Options{})
+	page := a.page("/u/" + a.uploadCase("ordinary-day/day.plan.json") + "/changes")
+	marked := page.Find(".change > summary:has(.is-danger)")
+	require.Equal(t, 1, marked.Length())
+	assert.Contains(t, shownText(marked), "replace loses data orders")
+}

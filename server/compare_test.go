@@ -103,3 +103,10 @@ func TestFindingTheUploadsToCompare(t *testing.T) {
 		assert.ElementsMatch(t, want, texts(a.page("/?"+query), "li strong"), query)
 	}
 }
+
+func TestTwoStatesHaveNothingLeftToApply(t *testing.T) {
+	a := start(t, server.Options{})
+	before, after := a.uploadCase("volumes-wraparound/before.tfstate"), a.uploadCase("volumes-wraparound/change.applied.json")
+	headings := a.page("/compare?before=" + before + "&after=" + after).Find(".pairs th")
+	assert.Equal(t, []string{"Object", "Was on", "Is on"}, headings.Map(func(_ int, s *goquery.Selection) string { return s.Text() }))
+}

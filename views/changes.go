@@ -31,9 +31,35 @@ func flag(set bool) string {
 	return ""
 }
 
-func withAction(f changes.Filter, action string) changes.Filter {
+// toggled is the filter with an action chosen, or with none if that one is chosen already.
+func toggled(f changes.Filter, action string) changes.Filter {
+	if f.Action == action {
+		action = ""
+	}
 	f.Action = action
 	return f
+}
+
+// choices returns the page whose counts the filters show: that of the widened filter, to which they lead.
+func choices(u Upload, f changes.Filter, shown changes.Page) changes.Page {
+	if widened(f) == f {
+		return shown
+	}
+	return u.Layouts.Changes().Page(widened(f), 1)
+}
+
+// losingData returns those of some instances whose data the plan destroys.
+func losingData(u Upload, instances []*snapshot.Instance) map[*snapshot.Instance]bool {
+	isAsked, losing := map[*snapshot.Instance]bool{}, map[*snapshot.Instance]bool{}
+	for _, in := range instances {
+		isAsked[in] = true
+	}
+	for _, in := range u.Analysis.DataLost {
+		if isAsked[in] {
+			losing[in] = true
+		}
+	}
+	return losing
 }
 
 // widened is the filter without what a link has narrowed it to.

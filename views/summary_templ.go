@@ -330,7 +330,7 @@ func summarySection(u Upload, s summary.Section, shown int) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = acceptID(s.ID).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = labelledID(s.ID).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -51,6 +51,8 @@ type Result struct {
 	// Moves lists the existing objects that end up at different addresses.
 	Moves    []moved.Move `json:"moves"`
 	MovedHCL string       `json:"moved_hcl,omitempty"`
+	// EndingMoves lists the other objects that have two addresses: those that a plan destroys or forgets.
+	EndingMoves []EndingMove `json:"ending_moves,omitempty"`
 	// Script has `state mv` commands for sh, where the version of Terraform has no moved blocks.
 	Script string `json:"script,omitempty"`
 	// Unmovable counts the moves between two states that neither MovedHCL nor Script makes.
@@ -63,11 +65,19 @@ type Result struct {
 	Inferences *Inferences `json:"inferences,omitempty"`
 }
 
+// EndingMove is an object at two addresses that does not outlast both sides.
+type EndingMove struct {
+	From  string    `json:"from"`
+	To    string    `json:"to"`
+	Fates [2]string `json:"fates"` // what each side does to it
+}
+
 // Difference is an object whose fate or values differ. An address is empty on a side that lacks the object.
 type Difference struct {
 	Before     string       `json:"before"`
 	After      string       `json:"after"`
 	Name       string       `json:"name,omitempty"`
+	IP         string       `json:"ip,omitempty"`
 	Change     Change       `json:"change"`
 	Fates      [2]string    `json:"fates"` // what each side does to it
 	Attributes []string     `json:"attributes,omitempty"`
@@ -75,7 +85,9 @@ type Difference struct {
 	// HiddenChanges names the attributes in which a plan changes a secret, and the other side does not.
 	HiddenChanges []string `json:"hidden_changes,omitempty"`
 	Rebuilt       bool     `json:"rebuilt,omitzero"`   // it is replaced by an object with its id
-	DataLost      bool     `json:"data_lost,omitzero"` // it held data, and a later state has another object in its place
+	DataLost      bool     `json:"data_lost,omitzero"` // it held data, and a later state lacks it or has another in its place
+	// Intended is set if the second plan destroys it, and a shift in the first shows that it was taken out of its list.
+	Intended bool `json:"intended,omitzero"`
 
 	In      [2]*snapshot.Instance `json:"-"`
 	options equal.Options
@@ -135,11 +147,15 @@ func Of(before, after *analysis.Analysis) *Result {
 		if d.Change == Went && !d.In[0].Exists(snapshot.Before) { // What was never created is no loss.
 			return len(order)
 		}
+		if d.DataLost {
+			return -1
+		}
 		return slices.Index(order, d.Change)
 	}
 	slices.SortStableFunc(c.Differences, func(a, b Difference) int { return rank(a) - rank(b) })
 	c.compareOutputs()
 	c.sortFindings()
+	c.markIntended()
 	if c.mode == States {
 		c.offerMoves()
 	}
@@ -157,10 +173,14 @@ func (c *comparer) examine(pair [2]*snapshot.Instance) {
 		if in != nil {
 			addresses[side] = in.Address
 			d.Name = cmp.Or(d.Name, identity.PresentName(in))
+			d.IP = cmp.Or(d.IP, identity.IP(in, in.FirstSide()))
 		}
 	}
 	d.Before, d.After = addresses[0], addresses[1]
 	a, b := pair[0], pair[1]
+	if c.isEndingMove(a, b) {
+		c.EndingMoves = append(c.EndingMoves, EndingMove{a.Address, b.Address, d.Fates})
+	}
 	switch {
 	case ends(a) && ends(b):
 		if c.isMove(a, b) {
@@ -175,6 +195,7 @@ func (c *comparer) examine(pair [2]*snapshot.Instance) {
 		}
 	case ends(a):
 		d.Change = Went
+		d.DataLost = c.mode == States && !c.Unrelated && findings.HoldsData(a)
 	case ends(b):
 		d.Change = Came
 	case c.mode == Plans && d.Fates[0] != d.Fates[1]:
@@ -191,6 +212,11 @@ func (c *comparer) isMove(a, b *snapshot.Instance) bool {
 		return false
 	}
 	return a.Address != b.Address && a.Exists(snapshot.Before) && b.Exists(snapshot.Before) && !c.isOtherObject(a)
+}
+
+// isEndingMove is isMove for an object that a plan destroys or forgets. Either instance may be nil.
+func (c *comparer) isEndingMove(a, b *snapshot.Instance) bool {
+	return a != nil && b != nil && (!ends(a) || !ends(b)) && c.isMove(a, b)
 }
 
 func (c *comparer) changeOf(d Difference) Change {

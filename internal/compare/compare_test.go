@@ -121,7 +121,7 @@ func TestCorpusEqualsItself(t *testing.T) { sameAsItself(t, testkit.Corpus(t)) }
 
 func TestARebuildUnderTheOldNameIsNoMove(t *testing.T) {
 	for name, verdict := range map[string]string{
-		"gcp-disks":        "3 objects went, and 6 objects were rebuilt under their old names; the data in 2 replaced volumes is lost.",
+		"gcp-disks":        "3 volumes that held data are gone or replaced; in all, 3 objects went, and 6 objects were rebuilt under their old names.",
 		"blue-green-merge": "6 objects were rebuilt under their old names.",
 	} {
 		r := of(t, name+"/before.tfstate", name+"/change.applied.json")

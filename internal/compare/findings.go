@@ -69,3 +69,19 @@ func (c *comparer) hostChanges() []*findings.Finding {
 	}
 	return analysis.Of(snapshot.Between(c.pairs, c.isOtherObject)).Findings
 }
+
+// markIntended finds the objects whose removal from a list caused a resolved shift. The first plan kept them
+// alive in their neighbours' roles, so a correct fix is the first to destroy them.
+func (c *comparer) markIntended() {
+	dropped := map[*snapshot.Instance]bool{}
+	for _, f := range c.Findings.Resolved {
+		for _, s := range f.Shifts {
+			for _, in := range s.Dropped() {
+				dropped[in] = true
+			}
+		}
+	}
+	for i, d := range c.Differences {
+		c.Differences[i].Intended = c.mode == Plans && dropped[d.In[0]] && c.loses(d) && d.In[1].Action == snapshot.Delete
+	}
+}

@@ -39,7 +39,6 @@ func (c *comparer) conclude() {
 	}
 	if !c.Unrelated {
 		c.addHidden()
-		c.addDataLost()
 		c.addUnproven()
 	}
 	left := findings.Result{Findings: c.Findings.Remaining}
@@ -119,14 +118,60 @@ func (c *comparer) addHidden() {
 	}
 }
 
-func (c *comparer) addDataLost() {
+// sayDataLost says what data the second state lacks, or returns "". A state does not tell whether what it lacks
+// was destroyed or only forgotten.
+func (c *comparer) sayDataLost() string {
 	losses := group.Where(c.Differences, func(d Difference) bool { return d.DataLost })
-	if len(losses) == 0 {
-		return
+	n, noun := len(losses), findings.NounOf(firstOfEach(losses))
+	holders := words.Count(n, noun) + " that held data " + words.IsAre(n)
+	switch went := len(group.Where(losses, func(d Difference) bool { return d.Change == Went })); {
+	case n == 0:
+		return ""
+	case went == 0:
+		return "the data in " + words.Count(n, "replaced "+noun) + " is lost"
+	case went == n:
+		return holders + " gone"
+	default:
+		return holders + " gone or replaced"
 	}
-	lost := group.Map(losses, func(d Difference) *snapshot.Instance { return d.In[0] })
-	c.Verdict += "; the data in " + words.Count(len(lost), "replaced "+findings.NounOf(lost)) + " is lost"
-	c.raise(severity.Danger)
+}
+
+func firstOfEach(all []Difference) []*snapshot.Instance {
+	return group.Map(all, func(d Difference) *snapshot.Instance { return d.In[0] })
+}
+
+// weighDestroys tells of the objects that only the second plan destroys, and warns unless they are meant to go and hold no data.
+func (c *comparer) weighDestroys() []string {
+	var clauses []string
+	meant := group.Where(c.Differences, func(d Difference) bool { return d.Intended })
+	lost := len(group.Where(c.Differences, c.loses)) - len(meant)
+	rise := c.Summaries.After.Destroy - c.Summaries.Before.Destroy
+	// A total that falls, or stays, can hide that other objects are destroyed now.
+	if c.mode == Plans && lost > 0 && (rise <= 0 || len(meant) > 0) {
+		clauses = append(clauses, words.Count(lost, "object")+" "+words.IsAre(lost)+" newly destroyed")
+	}
+	takesData := slices.ContainsFunc(firstOfEach(meant), findings.HoldsData)
+	if len(meant) > 0 {
+		clauses = append(clauses, sayIntended(meant, takesData))
+	}
+	if lost > 0 || takesData || c.mode == Plans && rise > len(meant) {
+		c.warn()
+	}
+	return clauses
+}
+
+func sayIntended(meant []Difference, takesData bool) string {
+	const longestName = 60
+	n := len(meant)
+	subject := words.Count(n, "removed object")
+	if n == 1 && meant[0].Name != "" {
+		subject = "the removed " + words.Clip(meant[0].Name, longestName)
+	}
+	clause := subject + " now " + words.Pick(n, "goes", "go") + " as intended"
+	if takesData {
+		clause += " (data is lost with " + words.Pick(n, "it", "them") + ")"
+	}
+	return clause
 }
 
 // addUnproven owns up to the moves that may be rebuilds. It warns if one of them holds data.
@@ -172,6 +217,9 @@ func (c *comparer) concludeChanges() {
 	switch {
 	case c.mode == States:
 		details = c.countChanges()
+		if len(heads) == 0 && c.sayDataLost() != "" { // These counts include the objects that the verdict opens with.
+			details[0] = "in all, " + details[0]
+		}
 	case c.mode == Pending:
 		heads = append([]string{"the plan has not been applied to this state"}, heads...)
 		details = append(details, c.differing()+" would change")
@@ -181,14 +229,7 @@ func (c *comparer) concludeChanges() {
 		details = append(details, words.Count(len(c.Differences), "object")+words.Pick(len(c.Differences), " differs",
 			" differ")+" in fate or values")
 	}
-	// A total that falls, or stays, can hide that other objects are destroyed now.
-	lost := len(group.Where(c.Differences, c.loses))
-	if c.mode == Plans && lost > 0 && after <= before {
-		details = append(details, words.Count(lost, "object")+words.Pick(lost, " is", " are")+" newly destroyed")
-	}
-	if lost > 0 || c.mode == Plans && after > before {
-		c.warn()
-	}
+	details = append(details, c.weighDestroys()...)
 	if n := len(c.Moves); n > 0 {
 		details = append(details, words.Count(n, "object")+c.howMoved(n))
 	}
@@ -207,7 +248,12 @@ func (c *comparer) concludeChanges() {
 	if last := len(details) - 1; last > 0 {
 		details[last] = "and " + details[last]
 	}
-	c.Verdict = words.Capital(c.Verdict + strings.Join(details, ", "))
+	c.Verdict += strings.Join(details, ", ")
+	if lost := c.sayDataLost(); lost != "" {
+		c.Verdict = lost + "; " + c.Verdict
+		c.raise(severity.Danger)
+	}
+	c.Verdict = words.Capital(c.Verdict)
 }
 
 // countChanges says how many objects met each change between two states.

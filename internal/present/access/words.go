@@ -46,8 +46,9 @@ func (r *reader) say(h holder, p pair) words.Text {
 	} else if effect := next.effect(); effect != "" {
 		text = text.Then("{}", effect)
 	}
+	isOnlyEdit := differingParts(old, next) == 1
 	for i, part := range next.parts {
-		if said := r.sayPart(old.parts[i], part, next.family == firewall && i < peersAt); said != nil {
+		if said := r.sayPart(old.parts[i], part, next.family == firewall && i < peersAt, isOnlyEdit); said != nil {
 			text = text.Then("{}", said)
 		}
 	}
@@ -58,7 +59,8 @@ func (r *reader) say(h holder, p pair) words.Text {
 var anyOf = map[sort]string{pattern: "any protocol,", ports: "any port"}
 
 // sayPart names the values that stay only if none changes. isPlain is for a direction, protocol or port.
-func (r *reader) sayPart(old, next part, isPlain bool) words.Text {
+// An arrow is used only for a rule's only edit: among others, it is not clear how far it reaches.
+func (r *reader) sayPart(old, next part, isPlain, isOnlyEdit bool) words.Text {
 	style := func(v string) words.Span { return words.Code(words.Clip(cmp.Or(r.names[v], v), longestValue)) }
 	removed, added := without(old.values, next.values), without(next.values, old.values)
 	var text words.Text
@@ -76,15 +78,23 @@ func (r *reader) sayPart(old, next part, isPlain bool) words.Text {
 		return text.Then("{}", words.Each(style, boldestFirst(next.values), mostValues))
 	case len(old.values) == 1 && len(next.values) == 1:
 		a, b := cmp.Or(r.names[removed[0]], removed[0]), cmp.Or(r.names[added[0]], added[0])
-		return text.Then("{} → {}", words.Code(diff.Excerpt(a, b, longestValue)), words.Code(diff.Excerpt(b, a, longestValue)))
+		was, is := words.Code(diff.Excerpt(a, b, longestValue)), words.Code(diff.Excerpt(b, a, longestValue))
+		if isOnlyEdit {
+			return text.Then("{} → {}", was, is)
+		}
+		return text.Then("{} (instead of {})", is, was)
 	}
-	if len(added) > 0 {
-		text = text.Then("+ {}", words.Each(style, boldestFirst(added), mostValues))
+	comes, goes := words.Each(style, boldestFirst(added), mostValues), words.Each(style, removed, mostValues)
+	switch {
+	case len(added) == 0:
+		return words.Say("no longer {}", text.Then("{}", goes))
+	case len(old.values) == 0:
+		return words.Say("now {}", text.Then("{}", comes))
+	case len(removed) == 0:
+		return words.Say("also {}", text.Then("{}", comes))
+	default:
+		return text.Then("{} (instead of {})", comes, goes)
 	}
-	if len(removed) > 0 {
-		text = text.Then("− {}", words.Each(style, removed, mostValues))
-	}
-	return text
 }
 
 // boldestFirst keeps a wildcard from being cut off.

@@ -9,6 +9,7 @@ import (
 	"github.com/keyshift/keyshift/internal/base/words"
 	"github.com/keyshift/keyshift/internal/compare"
 	"github.com/keyshift/keyshift/internal/engine/findings"
+	"github.com/keyshift/keyshift/internal/engine/moved"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
 )
 
@@ -68,8 +69,13 @@ func described(r *compare.Result, i int) string {
 // How says what is lost, and which links and attributes differ.
 func How(d compare.Difference) string {
 	var parts []string
-	if d.DataLost {
+	switch {
+	case d.DataLost && d.Change == compare.Went:
+		parts = append(parts, "its data is lost, unless it was only taken out of the state")
+	case d.DataLost:
 		parts = append(parts, "its data is lost")
+	case d.Intended:
+		parts = append(parts, "it was removed from the list, and the first plan kept it alive as another element")
 	}
 	for _, l := range d.Links {
 		parts = append(parts, fmt.Sprintf("%s points at %s, not %s", l.Attribute, l.After, l.Before))
@@ -81,6 +87,35 @@ func How(d compare.Difference) string {
 		parts = append(parts, "a hidden value changes in "+words.List(d.HiddenChanges, 4))
 	}
 	return strings.Join(parts, "; ")
+}
+
+// MoveRow is an object at two addresses. Note says why it is not among those that the verdict counts, if it is not.
+type MoveRow struct{ From, To, Note string }
+
+// MoveRows returns every object that has another address on each side, the lasting ones first.
+func MoveRows(r *compare.Result) []MoveRow {
+	rows := group.Map(r.Moves, func(m moved.Move) MoveRow { return MoveRow{From: m.From, To: m.To} })
+	for _, m := range r.EndingMoves {
+		rows = append(rows, MoveRow{m.From, m.To, sayEnding(r.Mode, m.Fates)})
+	}
+	return rows
+}
+
+func sayEnding(mode compare.Mode, fates [2]string) string {
+	plans := [2]string{"the plan", "the plan"}
+	if mode == compare.Plans {
+		plans = [2]string{"the first plan", "the second plan"}
+	}
+	var clauses []string
+	for side, fate := range fates {
+		if fate == "destroy" || fate == "forget" {
+			clauses = append(clauses, participles[fate]+" by "+plans[side])
+		}
+	}
+	if len(clauses) == 2 && fates[0] == fates[1] {
+		return participles[fates[0]] + " by both plans"
+	}
+	return strings.Join(clauses, ", and ")
 }
 
 func where(d compare.Difference) string {
@@ -126,7 +161,10 @@ func CompareText(r *compare.Result) string {
 	section("difference", len(r.Differences), func(i int) string { return where(r.Differences[i]) + ": " + described(r, i) })
 	outputs := outputRows(r)
 	section("output", len(outputs), func(i int) string { return outputs[i].name + ": " + outputs[i].text })
-	section("move", len(r.Moves), func(i int) string { return r.Moves[i].From + " -> " + r.Moves[i].To })
+	moves := MoveRows(r)
+	section("move", len(moves), func(i int) string {
+		return strings.TrimSpace(moves[i].From + " -> " + moves[i].To + " " + inBrackets(moves[i].Note))
+	})
 	if r.Script != "" {
 		out.add("")
 		out.add("No moved block can make these moves. --format json has a script of state mv commands.")
@@ -170,8 +208,9 @@ func CompareMarkdown(r *compare.Result, url string) string {
 	folded("output", len(outputs), []string{"Output", "How it compares"}, func(i int) []string {
 		return []string{codeSpan(outputs[i].name), escape(outputs[i].text)}
 	})
-	folded("move", len(r.Moves), []string{"Before", "After"}, func(i int) []string {
-		return []string{codeSpan(r.Moves[i].From), codeSpan(r.Moves[i].To)}
+	moves := MoveRows(r)
+	folded("move", len(moves), []string{"Before", "After"}, func(i int) []string {
+		return []string{codeSpan(moves[i].From), strings.TrimSpace(codeSpan(moves[i].To) + " " + inBrackets(moves[i].Note))}
 	})
 	if c.cut {
 		c.WriteString("Shortened to fit a comment.\n\n")

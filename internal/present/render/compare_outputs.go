@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/keyshift/keyshift/internal/base/group"
@@ -104,7 +105,11 @@ func spellPart(o compare.OutputDifference, p compare.OutputPart, isApplied bool)
 	const longest = 60
 	before, after := spellOutputValue(p.Before), spellOutputValue(p.After)
 	before, after = diff.Excerpt(before, after, longest), diff.Excerpt(after, before, longest)
-	switch {
+	switch elements := spellElements(p, longest); {
+	case elements != "" && p.Path == o.Name:
+		return elements
+	case elements != "":
+		return words.Clip(p.Path, longest) + " " + elements
 	case o.Change == compare.Added && !isApplied:
 		return after
 	case o.Change == compare.Removed && !isApplied:
@@ -114,6 +119,36 @@ func spellPart(o compare.OutputDifference, p compare.OutputPart, isApplied bool)
 	default:
 		return words.Clip(p.Path, longest) + " " + before + " → " + after
 	}
+}
+
+// spellElements names the elements that a list gains and loses. It returns "" unless that is all that changes.
+func spellElements(p compare.OutputPart, longest int) string {
+	const mostElements = 3
+	list := diff.Of(p.Before, p.After, nil)
+	if list.Form != diff.List || list.Op != diff.Changed || list.Encoding != "" {
+		return ""
+	}
+	var gained, lost []string
+	for _, element := range list.Children {
+		switch {
+		case element.IsMoved(), element.Op == diff.Changed:
+			return ""
+		case element.Op == diff.Added:
+			gained = append(gained, spellOutputValue(element.After))
+		case element.Op == diff.Removed:
+			lost = append(lost, spellOutputValue(element.Before))
+		}
+	}
+	short := words.ClipApart(slices.Concat(group.First(gained, mostElements+1), group.First(lost, mostElements+1)), longest)
+	var clauses []string
+	say := func(verb string, elements []string) {
+		if len(elements) > 0 {
+			clauses = append(clauses, verb+words.List(group.Map(elements, func(e string) string { return short[e] }), mostElements))
+		}
+	}
+	say("gains ", gained)
+	say("loses ", lost)
+	return strings.Join(clauses, ", and ")
 }
 
 func spellOutputValue(v *value.Value) string {

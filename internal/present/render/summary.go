@@ -42,9 +42,9 @@ func SectionCount(s summary.Section) string {
 	case counted == told:
 		return words.Number(counted)
 	case counted == 0:
-		return words.Number(told) + " counted above"
+		return words.Count(told, "object") + ", also listed above"
 	default:
-		return words.Number(counted) + ", and " + words.Number(told-counted) + " counted above"
+		return words.Count(told, "object") + ", " + words.Number(told-counted) + " of them also listed above"
 	}
 }
 
@@ -94,7 +94,11 @@ func inBrackets(text string) string {
 func (c *comment) section(e Entry, s summary.Section) bool {
 	const longestLink = 400
 	var b strings.Builder
-	b.WriteString(strings.TrimSpace("**"+s.Title+"** "+inBrackets(SectionCount(s))+" "+escape(s.About)+" "+codeSpan(s.ID)) + "\n")
+	heading := strings.TrimSpace("**" + s.Title + "** " + inBrackets(SectionCount(s)) + " " + escape(s.About))
+	if s.ID != "" {
+		heading += " · Id: " + codeSpan(s.ID)
+	}
+	b.WriteString(heading + "\n")
 	for _, line := range group.First(s.Lines, linesInComment) {
 		rows := ""
 		if e.URL != "" {

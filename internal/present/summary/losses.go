@@ -149,7 +149,9 @@ func (t *teller) lossLine(same []*story) *Line {
 	text := t.sayCause(roots)
 	if l.Address == "" { // Only the objects of a removed module share a line across types.
 		l.Address = first.Addr.Module[:1].Call()
-		text = words.Say("{} go with their module, which is no longer in the configuration.", census(roots, mostNamed))
+		gone := outermostModules(roots)
+		text = words.Say("{} go with {}, which {} no longer in the configuration.",
+			census(roots, mostNamed), words.Each(words.Code, gone, mostNamed), words.IsAre(len(gone)))
 	}
 	if order := sayOrder(roots); order != "" {
 		text = text.Then(order)
@@ -182,4 +184,19 @@ func (t *teller) dataFirst(a, b *snapshot.Instance) int {
 		}
 	}
 	return cmp.Or(rank(a)-rank(b), a.Seq-b.Seq)
+}
+
+// outermostModules spells the module instances that hold some objects, with their keys, and without those inside another of them.
+func outermostModules(instances []*snapshot.Instance) []string {
+	holds := map[string]bool{}
+	for _, in := range instances {
+		holds[in.Addr.Module.Typed()] = true
+	}
+	return group.Distinct(instances, func(in *snapshot.Instance) string {
+		depth := 1
+		for !holds[in.Addr.Module[:depth].Typed()] {
+			depth++
+		}
+		return words.Clip(in.Addr.Module[:depth].Typed(), longestName)
+	})
 }

@@ -40,7 +40,7 @@ func TestAnOrdinaryDayHasItsFourFacts(t *testing.T) {
 	assert.Equal(t, summary.Item{Level: severity.Danger, Title: "The database orders is rebuilt empty"}, s.Worst)
 	assert.Equal(t, []string{
 		"Loses data: orders | storage_encrypted false → true forces replacement. It is destroyed first. Its data is lost, and no final snapshot is taken.",
-		"Wider: app | Allow + iam:PassRole and s3:* − s3:GetObject on arn:aws:s3:::acme-assets/* → *",
+		"Wider: app | Allow iam:PassRole and s3:* (instead of s3:GetObject) on * (instead of arn:aws:s3:::acme-assets/*)",
 		"Wider: bastion | ingress tcp 22 from 10.0.0.0/8 → 0.0.0.0/0",
 		"Tags only: | tags.CostCentre cc-100 → cc-200 on 30 resources: 10 log groups, 10 repositories and 10 topics",
 	}, linesOf(a)[:4])
