@@ -17,7 +17,7 @@ import (
 
 // graphQuery reads the parameters of the Graph tab and its exports.
 func graphQuery(r *http.Request) (views.GraphQuery, error) {
-	const defaultDepth, deepest = 1, 5
+	const defaultDepth = 1
 	values := r.URL.Query()
 	q := views.GraphQuery{
 		Sides:  graph.Sides(values.Get("side")),
@@ -35,7 +35,7 @@ func graphQuery(r *http.Request) (views.GraphQuery, error) {
 		return q, fault.New(fault.Invalid, "`side` must be before, after or both.")
 	}
 	var err error
-	q.Depth, err = number(r, "depth", defaultDepth, deepest)
+	q.Depth, err = number(r, "depth", defaultDepth, views.DeepestFocus)
 	return q, err
 }
 

@@ -14,6 +14,11 @@ import (
 	"github.com/keyshift/keyshift/internal/present/search"
 )
 
+// DeepestFocus is the most links that a focus follows.
+const DeepestFocus = 5
+
+const hitsListed, hitsAboveSelection = 50, 5
+
 // GraphQuery is the state of the Graph tab, all of which is in its URL.
 type GraphQuery struct {
 	Sides                         graph.Sides
@@ -31,6 +36,22 @@ type GraphView struct {
 }
 
 func (v GraphView) hasPanel() bool { return v.Selected != nil || v.Query.Search != "" }
+
+// listedHits returns the hits that the panel lists. Above a selection, all but the first few and the selected one are folded.
+func (v GraphView) listedHits() (shown, folded []search.Hit) {
+	listed := group.First(v.Hits, hitsListed)
+	if v.Selected == nil || len(listed) <= hitsAboveSelection+2 { // A fold of one would save no room.
+		return listed, nil
+	}
+	for i, hit := range listed {
+		if i < hitsAboveSelection || hit.In == v.Selected {
+			shown = append(shown, hit)
+		} else {
+			folded = append(folded, hit)
+		}
+	}
+	return shown, folded
+}
 
 // hasState reports whether there is anything to say above the picture.
 func (v GraphView) hasState() bool {

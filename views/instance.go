@@ -5,6 +5,7 @@ import (
 
 	"github.com/keyshift/keyshift/internal/base/words"
 	"github.com/keyshift/keyshift/internal/engine/attach"
+	"github.com/keyshift/keyshift/internal/engine/identity"
 	"github.com/keyshift/keyshift/internal/engine/links"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
 	"github.com/keyshift/keyshift/internal/present/graph"
@@ -21,6 +22,26 @@ func onSides(all []links.Change, sides graph.Sides) []links.Change {
 		}
 	}
 	return shown
+}
+
+// labelOn returns an instance's name on the sides that are shown. On both, one that changes is "old → new".
+func labelOn(in *snapshot.Instance, sides graph.Sides) string {
+	if !in.Exists(snapshot.Before) || !in.Exists(snapshot.After) || sides == graph.Before {
+		return labelOf(in)
+	}
+	before, after := identity.Name(in, snapshot.Before), identity.Name(in, snapshot.After)
+	if !identity.IsReadable(before) || !identity.IsReadable(after) {
+		return labelOf(in)
+	}
+	short := words.ClipApart([]string{before, after}, longestName)
+	switch {
+	case sides == graph.After:
+		return short[after]
+	case before == "" || after == "" || before == after:
+		return short[before]
+	default:
+		return short[before] + graph.Arrow + short[after]
+	}
 }
 
 func holderOf(l *links.Link) *snapshot.Instance { return l.From }

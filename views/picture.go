@@ -39,18 +39,19 @@ func (l pictureLinks) toClose(fold string) pictureLink {
 }
 
 func (l pictureLinks) toRow(r *graph.Row) pictureLink {
+	var link pictureLink
 	if r.In == nil {
-		return l.toOpen(r.Fold, "Open "+words.Count(r.Count, "folded instance"))
+		link = l.toOpen(r.Fold, "Open "+words.Count(r.Count, "folded instance"))
+	} else if l.row != nil {
+		title := graph.OneLine(r.In.Addr.Typed() + " " + labelOn(r.In, graph.Both) + ": " + changes.Verb(r.In))
+		link = pictureLink{l.row(r.In), title, marks("data-name", r.In.ID(), "")}
 	}
-	if l.row == nil {
-		return pictureLink{}
-	}
-	flag := ""
-	if r.Adjacent {
-		flag = "data-adjacent"
-	}
-	title := graph.OneLine(r.In.Addr.Typed() + " " + labelOf(r.In) + ": " + changes.Verb(r.In))
-	return pictureLink{l.row(r.In), title, marks("data-name", r.In.ID(), flag)}
+	link.marks = append(link.marks, templ.OrderedAttributes{
+		{Key: "data-leads", Value: r.Leads},
+		{Key: "data-relinked", Value: r.Relinked},
+		{Key: "data-adjacent", Value: r.Adjacent},
+	}...)
+	return link
 }
 
 // toFrame returns the link of a frame's title, and the sign in front of that. Opening comes before closing.

@@ -1,10 +1,13 @@
 import { around, one } from './dom.js';
 import { marked, noteLandmarks, returnTo } from './landmarks.js';
 import { swap, urlOf, whenTypingPauses } from './swap.js';
-import { READABLE, Viewport, ZOOM_STEP } from './viewport.js';
+import { LEGIBLE, READABLE, Viewport, ZOOM_STEP } from './viewport.js';
 
 /** The width of a card with a neighbour on either side. A focus zooms out until that fits, even on a phone. */
 const FOCUS_WIDTH = 1100;
+
+/** A canvas narrower than this has room for only one or two cards at a readable scale. */
+const NARROW = 600;
 
 const ROWS = 'a:has(> rect)';
 
@@ -60,24 +63,33 @@ class GraphTab {
 
   /** Fits the picture as far as it stays readable, and shows what matters most if that leaves a part out. */
   start() {
-    this.viewport.fit(this.leastScale);
-    this.viewport.reveal(this.drawn('.g-destroy, .g-replace').slice(0, 1));
+    const nearlyFits = this.canvas.clientWidth < NARROW && this.viewport.wholeScale >= LEGIBLE;
+    this.viewport.fit(nearlyFits ? Math.min(LEGIBLE, this.leastScale) : this.leastScale);
+    if (nearlyFits) return;
+    this.revealLead();
     this.revealSelection();
+    this.viewport.startAtEdge(this.drawn('[data-card]'));
   }
 
   /** Brings the selection and its neighbours into sight, or else what a search found. */
   revealSelection() {
-    const rows = this.selectedRow ? [this.selectedRow, ...this.drawn('[data-adjacent]')] : this.drawn('.g-found');
-    this.reveal(rows, this.leastScale);
+    if (this.selectedRow) this.revealLead();
+    else this.reveal(this.drawn('.g-found'));
+  }
+
+  /** Brings the selection, or else the first row that destroys something, into sight with its neighbours. Links that change come first. */
+  revealLead() {
+    const relinked = this.drawn('[data-relinked]');
+    this.reveal([...this.drawn('[data-leads]'), ...relinked, ...this.drawn('[data-adjacent]')], relinked);
   }
 
   /**
    * Brings rows into sight, with the rest of their cards where there is room.
    * @param {Element[]} rows
-   * @param {number} least The smallest scale to go to.
+   * @param {Element[]} urgent Those of them that are worth smaller text.
    */
-  reveal(rows, least) {
-    this.viewport.reveal([...rows, ...rows.flatMap((row) => row.closest('[data-card]') ?? [])], least);
+  reveal(rows, urgent = []) {
+    this.viewport.reveal([...rows, ...rows.flatMap((row) => row.closest('[data-card]') ?? [])], this.leastScale, urgent);
   }
 
   /**
@@ -163,13 +175,11 @@ class GraphTab {
   async choose(url, link) {
     const name = link.getAttribute('data-name');
     const isInPanel = this.panel.contains(link);
-    const hitsScrolled = this.panel.querySelector('.hits')?.scrollTop;
     if (!(await this.show(url, 'push', isInPanel ? this.selectedRow : null))) return;
     this.search.value = parameter('q');
     if (name === 'reset') this.start();
     this.revealSelection();
     if (isInPanel) this.revealPanel();
-    this.panel.querySelector('.hits')?.scrollTo({ top: hitsScrolled });
     const again = this.root.querySelector(marked('data-name', name));
     this.viewport.focus(again instanceof HTMLElement ? again : isInPanel ? this.panel : this.canvas);
   }

@@ -4,8 +4,14 @@ const LARGEST_FIT = 1.15;
 const MARGIN = 12;
 const DRAG_THRESHOLD = 4;
 
+/** Zooming out this much further lets in the cards around rows that just fit. */
+const SLACK = 0.98;
+
 /** The smallest scale at which text is easy to read. */
 export const READABLE = 0.75;
+
+/** The smallest scale at which text can still be made out. */
+export const LEGIBLE = 0.5;
 
 /** By how much a key or a button zooms in. */
 export const ZOOM_STEP = 1.25;
@@ -60,6 +66,17 @@ export class Viewport {
     return this.canvas.querySelector('svg');
   }
 
+  /** @returns {number[]} The picture's width and height. */
+  get size() {
+    return ['width', 'height'].map((name) => Number(this.svg?.getAttribute(name) ?? 1));
+  }
+
+  /** @returns {number} The scale at which the whole picture is in sight. */
+  get wholeScale() {
+    const [width, height] = this.size;
+    return Math.min(LARGEST_FIT, this.canvas.clientWidth / width, this.canvas.clientHeight / height);
+  }
+
   apply() {
     const { clientWidth, clientHeight } = this.canvas;
     const { x, y, scale } = this.place;
@@ -78,9 +95,9 @@ export class Viewport {
    * @param {number} least
    */
   fit(least = SMALLEST) {
-    const [width, height] = ['width', 'height'].map((name) => Number(this.svg?.getAttribute(name) ?? 1));
+    const [width, height] = this.size;
     const { clientWidth, clientHeight } = this.canvas;
-    const scale = Math.max(least, Math.min(LARGEST_FIT, clientWidth / width, clientHeight / height));
+    const scale = Math.max(least, this.wholeScale);
     const x = Math.min(0, (width - clientWidth / scale) / 2);
     const y = Math.min(0, (height - clientHeight / scale) / 2);
     this.goTo({ x, y, scale, panned: false, zoomed: false });
@@ -139,19 +156,22 @@ export class Viewport {
    * It zooms out as far as `least` for them, unless the reader chose the scale.
    * @param {Element[]} elements
    * @param {number} least
+   * @param {Element[]} urgent Those of the elements for which it zooms out as far as LEGIBLE, whoever chose the scale.
    */
-  reveal(elements, least = READABLE) {
+  reveal(elements, least = READABLE, urgent = []) {
     if (elements.length === 0) return;
     const outer = this.canvas.getBoundingClientRect();
     const factorFor = (/** @type {Box} */ box) =>
       Math.min(1, (outer.width - 2 * MARGIN) / (box.right - box.left), (outer.height - 2 * MARGIN) / (box.bottom - box.top));
-    const leastFactor = this.place.zoomed ? 1 : Math.min(1, least / this.place.scale);
+    let leastFactor = this.place.zoomed ? 1 : Math.min(1, least / this.place.scale);
     const chosen = [elements[0]];
     /** @type {Box} */
     let inner = elements[0].getBoundingClientRect();
     for (const element of elements.slice(1)) {
       const wider = union(inner, element.getBoundingClientRect());
-      if (factorFor(wider) < leastFactor) continue;
+      const factor = factorFor(wider);
+      if (factor < leastFactor && urgent.includes(element) && factor * this.place.scale >= LEGIBLE) leastFactor = factor * SLACK;
+      if (factor < leastFactor) continue;
       inner = wider;
       chosen.push(element);
     }
@@ -161,6 +181,18 @@ export class Viewport {
       Math.max(0, outer.left + MARGIN - inner.left) || Math.min(0, outer.right - MARGIN - inner.right),
       Math.max(0, outer.top + MARGIN - inner.top) || Math.min(0, outer.bottom - MARGIN - inner.bottom),
     );
+  }
+
+  /**
+   * If the left edge cuts through one of some elements, moves on to the next one that starts in sight.
+   * @param {Element[]} elements
+   */
+  startAtEdge(elements) {
+    const edge = this.canvas.getBoundingClientRect().left;
+    const boxes = elements.map((element) => element.getBoundingClientRect());
+    const starts = boxes.map((box) => box.left).filter((left) => left >= edge);
+    const isCut = boxes.some((box) => box.left < edge && box.right > edge);
+    if (isCut && starts.length > 0) this.shift(edge + MARGIN - Math.min(...starts), 0);
   }
 
   /**

@@ -120,6 +120,7 @@ func (g *Graph) draw(o Options, d detail) (*Picture, error) {
 	v := g.fill(o, d, g.earlierSights(o, d))
 	v.makeLines()
 	v.listFolded()
+	v.markLead()
 	v.picture.Open = v.openFolds()
 	if d.flat || v.picture.nestsTooDeep() {
 		v.picture.flattenFrames()

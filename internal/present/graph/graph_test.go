@@ -204,3 +204,12 @@ func graphOf(a *analysis.Analysis) *graph.Graph {
 	g, _ := graphs.LoadOrStore(a, present.LayOut(a).Graph())
 	return g.(*graph.Graph)
 }
+
+func TestBothSidesShowANameThatChanges(t *testing.T) {
+	a := testkit.Case(t, "volumes-wraparound/change.plan.json")
+	isFirstQuery := func(r *graph.Row) bool { return r.In == a.Snapshot.Instance("aws_instance.query[0]") }
+	for sides, want := range map[graph.Sides]string{graph.Before: "node-4", graph.After: "node-7", graph.Both: "node-4 → node-7"} {
+		assert.Equal(t, []string{"query[0] " + want}, rows(graphOf(a).Draw(graph.Options{Sides: sides}), isFirstQuery))
+	}
+	assert.Contains(t, render.DOT(graphOf(a).Draw(graph.Options{})), "node-1-sdk → node-4-sdk")
+}

@@ -98,6 +98,10 @@ type Row struct {
 
 	Selected, Found, Lit bool
 	Adjacent             bool // it is linked with the selection directly, or attached to it
+	Leads                bool // it is the first row to bring into sight
+	Relinked             bool // the plan changes a link or an attachment between it and the row that leads
+
+	renaming *renaming // if its label is an old one and a new one
 }
 
 // Middle returns the height at which lines meet the row.

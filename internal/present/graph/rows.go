@@ -7,8 +7,6 @@ import (
 
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/base/words"
-	"github.com/keyshift/keyshift/internal/engine/identity"
-	"github.com/keyshift/keyshift/internal/model/catalog"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
 	"github.com/keyshift/keyshift/internal/present/changes"
 )
@@ -125,6 +123,12 @@ func (v *view) ownRow(c *Card, in *snapshot.Instance) {
 		Card: c, Index: len(c.Rows), In: in, Count: 1, Sign: signOf(in), Key: keyOf(c, in), Label: labelOf(in, side),
 		Selected: in == v.Select, Found: v.pinned[in] && slices.Contains(v.Found, in), Lit: v.lit(in), Adjacent: v.adjacent[in.Seq],
 	}
+	if v.Sides == Both {
+		row.renaming = renamingOf(in)
+	}
+	if row.renaming != nil {
+		row.Label = row.renaming.String()
+	}
 	if row.Key == "" {
 		row.Key, row.Label = cmp.Or(row.Label, in.Addr.Name), ""
 	}
@@ -147,23 +151,6 @@ func keyOf(c *Card, in *snapshot.Instance) string {
 		}
 	}
 	return strings.TrimSpace(key)
-}
-
-func labelOf(in *snapshot.Instance, side snapshot.Side) string {
-	values := in.Values(side)
-	label := cmp.Or(identity.Name(in, side), identity.IP(in, side), values.Get("cidr_block").Text())
-	for _, name := range values.Keys() {
-		if label == "" && catalog.IsSlot(name) {
-			label = values.Get(name).Text()
-		}
-	}
-	if label == "" && catalog.Of(in.Addr.Type).Class == catalog.Volume {
-		return catalog.SizeOf(values)
-	}
-	if in.Addr.Key.IsName() && label == in.Addr.Key.Text() {
-		return ""
-	}
-	return label
 }
 
 func (v *view) foldRow(c *Card, fold string, instances []*snapshot.Instance) *Row {

@@ -87,9 +87,18 @@ func (p *Picture) fitText(wide bool) {
 func (c *Card) need() float64 {
 	need := max(smallCell*float64(cells(c.Type)), boldCell*float64(cells(c.Name)+beyondCells))
 	for _, r := range c.Rows {
-		need = max(need, signWidth+cellWidth*float64(cells(r.Key)+cells(r.Label)+3))
+		need = max(need, signWidth+cellWidth*float64(r.need()))
 	}
 	return need
+}
+
+// need returns the cells that a row asks for. Beside a key, a renaming asks only for the part that differs, since it widens every card.
+func (r *Row) need() int {
+	const gap = 3
+	if r.renaming == nil || r.Label == "" {
+		return cells(r.Key) + cells(r.Label) + gap
+	}
+	return cells(r.Key) + max(cells(r.renaming.from)+gap, cells(r.renaming.brief().String())+1)
 }
 
 func (c *Card) fit(need float64, limit int) {
@@ -100,13 +109,24 @@ func (c *Card) fit(need float64, limit int) {
 	c.Name = clip(c.Name, int(inner/boldCell)-beyondCells*min(c.Beyond, 1))
 	for _, r := range c.Rows {
 		r.Whole = strings.TrimSpace(clip(r.Key, longestWhole) + " " + clip(r.Label, longestWhole))
-		room := int((inner-signWidth)/cellWidth) - 1
-		forKey := max(room-cells(r.Label), room*3/5)
-		if r.In == nil { // A fold has a mark, and its count matters more than its keys.
-			room -= 2
-			forKey = room - cells(r.Label)
-		}
-		r.Key = clip(r.Key, forKey)
+		r.fit(int((inner-signWidth)/cellWidth) - 1)
+	}
+}
+
+// fit shortens a row's text to some cells.
+func (r *Row) fit(room int) {
+	switch {
+	case r.In == nil: // A fold has a mark, and its count matters more than its keys.
+		room -= 2
+		r.Key = clip(r.Key, room-cells(r.Label))
 		r.Label = clip(r.Label, room-cells(r.Key))
+	case r.renaming == nil:
+		r.Key = clip(r.Key, max(room-cells(r.Label), room*3/5))
+		r.Label = clip(r.Label, room-cells(r.Key))
+	case r.Label == "": // It has no key, and the renaming stands in that place.
+		r.Key = r.renaming.clip(room)
+	default:
+		r.Key = clip(r.Key, max(room-cells(r.renaming.brief().String()), room*2/5))
+		r.Label = r.renaming.clip(room - cells(r.Key))
 	}
 }

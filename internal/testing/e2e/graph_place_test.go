@@ -87,7 +87,7 @@ func TestEachWayOfClosingAFoldKeepsThePlaceAndTheOtherFolds(t *testing.T) {
 
 func TestEscapeAndReloadingKeepTheZoom(t *testing.T) {
 	b := openWraparoundOnALaptop(t)
-	row := graphRow(movedAttachment)
+	row := graphRow("aws_ebs_volume.query_logs[0]") // None of its links changes, so none is worth another zoom.
 	b.focus("#canvas")
 	b.press("++")
 	zoomed := b.cornerOf(row)[2]
