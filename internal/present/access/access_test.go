@@ -66,10 +66,10 @@ func TestAnUpdateIsWiderOnlyWhereThatIsCertain(t *testing.T) {
 		"only a description": {sg, securityGroup(ingress(22, 22, "::/0")), securityGroup(testkit.Merge(ingress(22, 22, "::/0"), attrs{"description": "ssh"})), ""},
 
 		"a wildcard":          {iam, policy(allow("s3:GetObject", "*")), policy(allow("s3:*", "*")), "Wider: Allow s3:GetObject → s3:* on *"},
-		"under a wildcard":    {iam, policy(allow("s3:*", "*")), policy(allow([]any{"s3:*", "S3:GetObject"}, "*")), "Changed: Allow also S3:GetObject on *"},
-		"one action fewer":    {iam, policy(allow([]any{"a:b", "a:c"}, "*")), policy(allow("a:b", "*")), "Narrower: Allow no longer a:c on *"},
+		"under a wildcard":    {iam, policy(allow("s3:*", "*")), policy(allow([]any{"s3:*", "S3:GetObject"}, "*")), "Changed: Allow S3:GetObject (besides s3:*) on *"},
+		"one action fewer":    {iam, policy(allow([]any{"a:b", "a:c"}, "*")), policy(allow("a:b", "*")), "Narrower: Allow a:b (no longer a:c) on *"},
 		"only respelled":      {iam, policy(allow([]any{"a:b"}, "*")), policy(allow("a:b", []any{"*"})), ""},
-		"denied all the same": {iam, policy(allow("a:b", "*"), allow("iam:*", "*", denies)), policy(allow([]any{"a:b", "iam:PassRole"}, "*"), allow("iam:*", "*", denies)), "Changed: Allow also iam:PassRole on *"},
+		"denied all the same": {iam, policy(allow("a:b", "*"), allow("iam:*", "*", denies)), policy(allow([]any{"a:b", "iam:PassRole"}, "*"), allow("iam:*", "*", denies)), "Changed: Allow iam:PassRole (besides a:b) on *"},
 		"a denial grows":      {iam, policy(allow("a:b", "*", denies)), policy(allow("a:*", "*", denies)), "Changed: Deny a:b → a:* on *"},
 		"a denial goes":       {iam, policy(allow("a:b", "*", denies), allow("c:d", "*")), policy(allow("c:d", "*")), "Changed: Removes Deny a:b on *"},
 		"a condition goes":    {iam, policy(allow("a:b", "*", inOffice)), policy(allow("a:b", "*")), `Wider: Allow a:b on *, no longer limited by {"IpAddress":{"aws:SourceIp":"192.0.2.0/24"}}`},
@@ -81,10 +81,10 @@ func TestAnUpdateIsWiderOnlyWhereThatIsCertain(t *testing.T) {
 
 		"Azure opens":         {nsg, azureRule("Allow", "VirtualNetwork"), azureRule("Allow", "*"), "Wider: ssh: ingress tcp 22 from VirtualNetwork → *"},
 		"Azure denies more":   {nsg, azureRule("Deny", "10.0.0.0/8"), azureRule("Deny", "*"), "Changed: ssh: Deny ingress tcp 22 from 10.0.0.0/8 → *"},
-		"Google gains a port": {fw, google("80"), google("80", "22"), "Wider: ingress tcp also 22 from 10.0.0.0/8, in main"},
+		"Google gains a port": {fw, google("80"), google("80", "22"), "Wider: ingress tcp 22 (besides 80) from 10.0.0.0/8, in main"},
 		"a role gains a member": {
 			"google_project_iam_binding", attrs{"project": "p", "role": "roles/viewer", "members": []any{"user:a"}}, attrs{"members": []any{"user:a", "allUsers"}},
-			"Wider: roles/viewer also for allUsers, in p",
+			"Wider: roles/viewer for allUsers (besides user:a), in p",
 		},
 		"one role for another": {
 			"google_project_iam_member", attrs{"project": "p", "role": "roles/owner", "member": "user:a"}, attrs{"role": "roles/viewer"}, "Changed: roles/owner → roles/viewer for user:a, in p",

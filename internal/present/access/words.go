@@ -14,6 +14,7 @@ import (
 
 const (
 	mostValues   = 6
+	mostKept     = 2 // of the values that stay beside an edit
 	longestValue = 90
 )
 
@@ -58,7 +59,7 @@ func (r *reader) say(h holder, p pair) words.Text {
 // anyOf is what to say for a "*" as a protocol or a port.
 var anyOf = map[sort]string{pattern: "any protocol,", ports: "any port"}
 
-// sayPart names the values that stay only if none changes. isPlain is for a direction, protocol or port.
+// sayPart spells the values of one part, and how they change. isPlain is for a direction, protocol or port.
 // An arrow is used only for a rule's only edit: among others, it is not clear how far it reaches.
 func (r *reader) sayPart(old, next part, isPlain, isOnlyEdit bool) words.Text {
 	style := func(v string) words.Span { return words.Code(words.Clip(cmp.Or(r.names[v], v), longestValue)) }
@@ -85,13 +86,16 @@ func (r *reader) sayPart(old, next part, isPlain, isOnlyEdit bool) words.Text {
 		return text.Then("{} (instead of {})", is, was)
 	}
 	comes, goes := words.Each(style, boldestFirst(added), mostValues), words.Each(style, removed, mostValues)
+	stays := words.Each(style, boldestFirst(without(next.values, added)), mostKept)
 	switch {
-	case len(added) == 0:
+	case len(next.values) == 0:
 		return words.Say("no longer {}", text.Then("{}", goes))
 	case len(old.values) == 0:
 		return words.Say("now {}", text.Then("{}", comes))
+	case len(added) == 0:
+		return text.Then("{} (no longer {})", stays, goes)
 	case len(removed) == 0:
-		return words.Say("also {}", text.Then("{}", comes))
+		return text.Then("{} (besides {})", comes, stays)
 	default:
 		return text.Then("{} (instead of {})", comes, goes)
 	}

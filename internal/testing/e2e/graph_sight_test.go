@@ -52,7 +52,7 @@ func TestThePanelNamesAnInstanceAsItsSideDoes(t *testing.T) {
 	for side, name := range map[string]string{"before": "node-1-sdk", "after": "node-4-sdk", "both": "node-1-sdk → node-4-sdk"} {
 		b.open(page + side)
 		assert.Equal(t, name, b.text("#panel h2 + p strong"))
-		assert.NotContains(t, b.text("#panel"), "data lost")
+		assert.NotContains(t, b.text("#panel"), "loses data")
 	}
 }
 
@@ -61,7 +61,7 @@ func TestLostDataIsMarkedInThePanelAndOnTheInstancesPage(t *testing.T) {
 	upload := b.upload("ordinary-day/day.plan.json")
 	for _, page := range []string{"/graph?select=", "/changes?instance="} {
 		b.open(upload + page + "aws_db_instance.orders")
-		assert.Contains(t, b.text("h2.mono + p"), "data lost")
+		assert.Contains(t, b.text("h2.mono + p"), "loses data")
 	}
 }
 
