@@ -122,7 +122,7 @@ func TestSecretsAreNeverShownAndAlwaysKept(t *testing.T) {
 	t.Setenv("TF", "tofu")
 	saved := filepath.Join(w.Dir, "tfplan")
 
-	assert.Contains(t, keyshift(t, "fix", saved, "--write").out, "add `--source ../..` to the command")
+	assert.Contains(t, keyshift(t, "fix", saved, "--write").out, "add --source ../.. to the command")
 	assertFails(t, keyshift(t, "fix", saved, "--source", repository, "--format", "patch"), "modules/app/main.tf:7, which has a secret")
 	got := keyshift(t, "fix", saved, "--source", repository, "--write")
 	require.Zero(t, got.code, got.err)

@@ -300,7 +300,7 @@ func TestTheFormStaysPutAndPointsAtTheAnswerInEitherOrder(t *testing.T) {
 		before := eval[float64](b, top)
 		b.press("{")
 		b.settled()
-		assert.Contains(t, b.text(".preview [role=alert]"), "do not match")
+		assert.Contains(t, b.text("#keys [role=alert]"), "do not match")
 		assert.InDelta(t, before, eval[float64](b, top), 2, name)
 	}
 }
