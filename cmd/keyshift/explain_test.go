@@ -77,3 +77,25 @@ func TestVariablesSetFlagsAndFlagsWin(t *testing.T) {
 	assertFails(t, keyshift(t, "explain", harmlessPlan), "--max-size")
 	assert.Equal(t, 0, keyshift(t, "explain", harmlessPlan, "--max-size", "10MB").code)
 }
+
+const rebuiltByAnotherArgument = `resource "terraform_data" "database" {
+  count = length(local.tenants)
+  input = {
+    name   = "${local.tenants[count.index]}-db"
+    engine = "postgres"
+    size   = 20
+  }
+  triggers_replace = [local.tenants[count.index]]
+}
+`
+
+func TestAFindingShowsTheLineThatForcesTheReplacement(t *testing.T) {
+	w := testkit.NewWorkspace(t, "tofu")
+	w.Write("main.tf", rebuiltByAnotherArgument)
+	w.Write("tenants.tf", `locals { tenants = ["ash", "birch", "cedar"] }`)
+	w.Apply()
+	w.Write("tenants.tf", `locals { tenants = ["birch", "cedar"] }`)
+	w.Plan()
+	t.Setenv("TF", "tofu")
+	assert.Regexp(t, `\n +8 +triggers_replace = `, keyshift(t, "explain", filepath.Join(w.Dir, "tfplan")).out)
+}

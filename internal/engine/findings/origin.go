@@ -204,12 +204,18 @@ func (f *finder) originInArgument(b blame, setter code.Definition) Origin {
 	if repetition, ok := culprit.Module.Repetition(culprit.Block); ok && use.isCounted {
 		context = append(context, repetition)
 	}
-	context = slices.Concat(context, []code.Definition{setter}, restsOn(culprit))
+	context = slices.Concat(context, []code.Definition{setter}, restsOn(culprit), f.forcing(b.in, setter))
 	// Of a long expression, just the part that matters is marked.
 	if use.expr != nil && culprit.SrcRange.End.Line > culprit.SrcRange.Start.Line {
 		return originAt(use.expr.Range(), f.sayArgument(b, culprit, use), append([]code.Definition{culprit}, context...)...)
 	}
 	return originAt(culprit.SrcRange, f.sayArgument(b, culprit, use), context...)
+}
+
+// forcing returns the argument that makes the plan replace an instance, if there is one. It is in the block of another of its arguments.
+func (f *finder) forcing(in *snapshot.Instance, other code.Definition) []code.Definition {
+	setters := whyDestroyed(in).setters(other.Module, other.Block)
+	return group.First(group.Where(setters, f.sources.Trusts), 1)
 }
 
 // isRepeatedBy reports whether a definition is in the block that gives the siblings their keys.

@@ -93,7 +93,7 @@ func Text(a *analysis.Analysis) string {
 	}
 	if wantsFix(a) {
 		out.add("")
-		out.add("For a patch to your own files, run `keyshift fix` on this plan.")
+		out.add("For a patch to your own files, run `keyshift fix` on this plan. It takes its keys from your code, so they may differ.")
 	}
 	out.notes(story.Warnings)
 	for _, section := range story.Sections {
