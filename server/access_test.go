@@ -93,10 +93,11 @@ var routeRules = map[string]struct {
 
 func TestEveryRouteHasARule(t *testing.T) {
 	var routes []string
-	require.NoError(t, chi.Walk(server.New(nil, server.Options{}).Routes(), func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
-		routes = append(routes, method+" "+route)
-		return nil
-	}))
+	require.NoError(t, chi.Walk(server.New(nil, server.Options{}).Routes(),
+		func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
+			routes = append(routes, method+" "+route)
+			return nil
+		}))
 	assert.ElementsMatch(t, routes, slices.Collect(maps.Keys(routeRules)), "routeRules must say who may use each route")
 }
 
@@ -177,7 +178,8 @@ func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 					} else if strings.HasPrefix(path, "/s/") || strings.Contains(path, "/sets/") {
 						id = set.ID
 					}
-					path = strings.NewReplacer("{id}", id, ".{format}", ".svg", "{format}", "moved", "{file}", "patch", "*", "app.css").Replace(path + rule.query)
+					path = strings.NewReplacer("{id}", id, ".{format}", ".svg", "{format}", "moved", "{file}", "patch", "*", "app.css").Replace(path +
+						rule.query)
 
 					before := a.get(uploadsAPI, admin...).Body
 					got := a.do(method, path, body, headers...)
@@ -231,7 +233,8 @@ func TestLinkLeadsToNoOtherUpload(t *testing.T) {
 	require.Contains(t, seenByMember, set.ID)
 	require.Contains(t, seenByMember, earlier.Uploads[0].ID)
 
-	paths := append(a.tabs(id), "/", "/?q=storage", "/?q=aws_ebs_volume.data", "/?project=storage", "/compare?before="+id, "/compare?before="+id+"&after="+id,
+	paths := append(a.tabs(id), "/", "/?q=storage", "/?q=aws_ebs_volume.data",
+		"/?project=storage", "/compare?before="+id, "/compare?before="+id+"&after="+id,
 		"/compare?before="+id+"&q=storage", "/u/"+id+"/report.md", uploadsAPI+"/"+id, uploadsAPI+"/"+id+"/document")
 	for _, headers := range [][]string{nil, bearer(a.token(true))} {
 		for _, path := range paths {
@@ -282,7 +285,8 @@ func TestSignInGoesOnOnlyWithinTheSite(t *testing.T) {
 	a.postLogin(a.token(true), "").is(http.StatusForbidden)
 	token := a.token(false)
 	for next, want := range map[string]string{
-		"/u/x/graph?focus=a": "/u/x/graph?focus=a", "": "/", "https://other.example": "/", "//other.example": "/", `/\other.example`: "/", "/\t/other.example": "/",
+		"/u/x/graph?focus=a": "/u/x/graph?focus=a", "": "/", "https://other.example": "/",
+		"//other.example": "/", `/\other.example`: "/", "/\t/other.example": "/",
 	} {
 		assert.Equal(t, want, a.postLogin(token, next).is(http.StatusSeeOther).Header.Get("Location"), url.QueryEscape(next))
 	}
@@ -294,7 +298,9 @@ func TestNoSecretInLogsMetricsOrDatabase(t *testing.T) {
 	session := a.signIn(token)
 	set := a.uploadSet(bearer(token), wraparound, wraparoundState)
 	id := set.Uploads[0].ID
-	for _, path := range []string{"/u/" + id, "/s/" + set.ID, "/" + id, "/static/" + id + "/" + id, "/login?next=/u/" + id, "/?token=" + token} {
+	for _, path := range []string{
+		"/u/" + id, "/s/" + set.ID, "/" + id, "/static/" + id + "/" + id, "/login?next=/u/" + id, "/?token=" + token,
+	} {
 		a.get(path)
 		a.get(path, session...)
 		a.do(http.MethodPut, path, nil, bearer(token+"x")...)

@@ -14,7 +14,8 @@ import (
 
 // planOfInput returns a plan in which one attribute changes from one JSON value to another.
 func planOfInput(before, after string) []byte {
-	return fmt.Appendf(nil, `{"format_version":"1.2","resource_changes":[{"address":"terraform_data.a","mode":"managed","type":"terraform_data","name":"a",
+	return fmt.Appendf(nil,
+		`{"format_version":"1.2","resource_changes":[{"address":"terraform_data.a","mode":"managed","type":"terraform_data","name":"a",
 		"change":{"actions":["update"],"before":{"id":"a","input":%s},"after":{"id":"a","input":%s}}}]}`, before, after)
 }
 

@@ -73,7 +73,9 @@ func TestADamagedDocumentBreaksNoSet(t *testing.T) {
 			assert.Contains(t, report, "/u/"+set.Uploads[1].ID)
 
 			_, message := a.get(uploadsAPI + "/" + set.Uploads[0].ID).is(http.StatusInternalServerError).problem()
-			assert.Equal(t, "This upload is damaged in the server's database, and the server's log names its row. Upload the file again, or restore a backup.", message)
+			assert.Equal(t,
+				"This upload is damaged in the server's database, and the server's log names its row. Upload the file again, or restore a backup.",
+				message)
 			assert.Contains(t, a.logged(), `msg="an upload is damaged" row=2 `)
 			assert.NotContains(t, a.logged(), set.Uploads[0].ID)
 		})

@@ -80,7 +80,9 @@ func TestDatabaseOfFormat2OpensWhole(t *testing.T) {
 
 	first, err := a.Store.Get(t.Context(), plan)
 	require.NoError(t, err)
-	assert.Equal(t, store.Origin{Project: "acme/storage", Branch: "grow", Commit: "0123456789abcdef", ReviewURL: "https://git.example.com/acme/storage/pull/7"}, first.Origin)
+	assert.Equal(t, store.Origin{
+		Project: "acme/storage", Branch: "grow", Commit: "0123456789abcdef", ReviewURL: "https://git.example.com/acme/storage/pull/7",
+	}, first.Origin)
 	assert.Equal(t, 45, first.Summary.Add)
 
 	page := a.get("/s/" + set).is(http.StatusOK).Body

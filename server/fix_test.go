@@ -55,7 +55,8 @@ func TestThePatchIsCheckedAgainstTheSet(t *testing.T) {
 	other := strings.ReplaceAll(string(testkit.File(t, "silent-shift/drop-last.plan.json")), "billing", "audit")
 	var set createdSet
 	a.postForm(uploadsAPI, []field{
-		{"source", "infra.zip", testkit.SourcesOf(t, shifted).ZIP(t)}, {"file", "production.json", testkit.File(t, shifted)}, {"file", "staging.json", []byte(other)},
+		{"source", "infra.zip", testkit.SourcesOf(t, shifted).ZIP(t)},
+		{"file", "production.json", testkit.File(t, shifted)}, {"file", "staging.json", []byte(other)},
 	}).is(http.StatusCreated).decode(&set)
 	id := set.Uploads[0].ID
 
@@ -76,7 +77,8 @@ func TestThePatchIsCheckedAgainstTheSet(t *testing.T) {
 func TestAPatchThatEditsAHiddenLineIsLeftToTheCommand(t *testing.T) {
 	a := start(t, server.Options{})
 	const plan = "silent-shift/change.plan.json"
-	id := a.uploadWith(plan, testkit.SourcesOf(t, plan).Replace(t, "main.tf", "length(var.shards)", "length(var.shards) # <b>password</b> CANARY"))
+	id := a.uploadWith(plan,
+		testkit.SourcesOf(t, plan).Replace(t, "main.tf", "length(var.shards)", "length(var.shards) # <b>password</b> CANARY"))
 	page := a.page("/u/" + id + "/refactor")
 	assert.Contains(t, page.Find(".patch").Text(), "keyshift fix tfplan --write")
 	assert.Zero(t, page.Find(".patch a[download]").Length())

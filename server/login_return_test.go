@@ -114,7 +114,9 @@ func TestSignInLinkLeadsBackToItsPage(t *testing.T) {
 	id := set.Uploads[0].ID
 	ended := a.endedSession()
 	current := a.signIn(a.token(false))
-	for _, path := range []string{"/u/" + id, "/u/" + id + "/changes?page=1", "/s/" + set.ID, "/compare?before=" + id, "/compare?before=" + id + "&after=" + id} {
+	for _, path := range []string{
+		"/u/" + id, "/u/" + id + "/changes?page=1", "/s/" + set.ID, "/compare?before=" + id, "/compare?before=" + id + "&after=" + id,
+	} {
 		offered := a.page("/keyshift" + path).Find(link)
 		assert.Equal(t, "Sign in", offered.Text(), path)
 		assert.Equal(t, "/keyshift/login?next="+url.QueryEscape(path), offered.AttrOr("href", ""), path)

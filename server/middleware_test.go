@@ -56,7 +56,9 @@ func TestWritesFromAnotherSiteAreRefused(t *testing.T) {
 	a := start(t, server.Options{})
 	plan := testkit.File(t, wraparound)
 	id := a.upload(plan)
-	for _, from := range [][]string{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "https://other.example"}, {"Origin", "null"}} {
+	for _, from := range [][]string{
+		{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "https://other.example"}, {"Origin", "null"},
+	} {
 		code, _ := a.do(http.MethodPost, uploadsAPI, plan, from...).is(http.StatusForbidden).problem()
 		assert.Equal(t, "forbidden", code)
 		a.postForm("/uploads", []field{{"file", "plan.json", plan}}, from...).is(http.StatusForbidden)

@@ -92,7 +92,8 @@ func (p *provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (p *provider) discovery() claims {
 	document := claims{
-		"issuer": p.issuer, "authorization_endpoint": p.web.URL + "/authorize", "token_endpoint": p.web.URL + "/token", "jwks_uri": p.web.URL + "/keys",
+		"issuer": p.issuer, "authorization_endpoint": p.web.URL + "/authorize",
+		"token_endpoint": p.web.URL + "/token", "jwks_uri": p.web.URL + "/keys",
 	}
 	if !p.noUserInfo {
 		document["userinfo_endpoint"] = p.web.URL + "/userinfo"

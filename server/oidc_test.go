@@ -55,7 +55,8 @@ func TestGoogleAccountMustBeManagedByAListedDomain(t *testing.T) {
 		a := p.serve(t, byDomainOrGroup())
 		got := p.signIn(a)
 		a.assertRefused(got, http.StatusForbidden, "has no hd")
-		assert.Equal(t, "This is a private Google account. Sign in with the one that your organization manages.", got.document().Find(".problem").Text())
+		assert.Equal(t, "This is a private Google account. Sign in with the one that your organization manages.",
+			got.document().Find(".problem").Text())
 	})
 }
 
@@ -81,13 +82,16 @@ func TestUserInfoFillsTheGapsOfAnIDToken(t *testing.T) {
 			token: claims{"email_verified": true}, info: claims{"email": ana}, asked: 1, logged: "sent no email_verified",
 		},
 		"token says unverified": {
-			token: claims{"email": ana, "email_verified": false}, info: claims{"email": ana, "email_verified": true}, asked: 1, logged: "not verified",
+			token: claims{"email": ana, "email_verified": false},
+			info:  claims{"email": ana, "email_verified": true}, asked: 1, logged: "not verified",
 		},
 		"token has other groups": {
 			token: claims{"groups": []string{"design"}}, info: claims{"groups": platform}, asked: 1, logged: "groups=design\n",
 		},
-		"token has an empty list": {token: claims{"email": outsider, "groups": []string{}}, info: claims{"groups": platform}, logged: "none of --oidc-groups"},
-		"neither has anything":    {info: claims{}, asked: 1, logged: "add email to --oidc-scopes"},
+		"token has an empty list": {
+			token: claims{"email": outsider, "groups": []string{}}, info: claims{"groups": platform}, logged: "none of --oidc-groups",
+		},
+		"neither has anything": {info: claims{}, asked: 1, logged: "add email to --oidc-scopes"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if c.info != nil {
@@ -201,11 +205,14 @@ func TestErrorOfTheTokenEndpointIsLoggedWithoutSecrets(t *testing.T) {
 		logged   string
 	}{
 		"it quotes the request": {func(w http.ResponseWriter, r *http.Request) {
-			quoted := []string{r.FormValue("code"), r.FormValue("client_secret"), url.QueryEscape(clientSecret), r.FormValue("code_verifier"), "eyJhIjoxfQ.e30.c2ln"}
+			quoted := []string{
+				r.FormValue("code"), r.FormValue("client_secret"), url.QueryEscape(clientSecret), r.FormValue("code_verifier"), "eyJhIjoxfQ.e30.c2ln",
+			}
 			sendJSON(w, http.StatusBadRequest, claims{"error": "invalid_grant", "error_description": "Bad: " + strings.Join(quoted, " ")})
 		}, 401, `error=invalid_grant error_description="Bad: (hidden) (hidden) (hidden) (hidden) (hidden)"`},
 		"a secret lies where the text is clipped": {func(w http.ResponseWriter, _ *http.Request) {
-			sendJSON(w, http.StatusUnauthorized, claims{"error": "invalid_client", "error_description": strings.Repeat("x", 140) + clientSecret + strings.Repeat("y", 500)})
+			sendJSON(w, http.StatusUnauthorized,
+				claims{"error": "invalid_client", "error_description": strings.Repeat("x", 140) + clientSecret + strings.Repeat("y", 500)})
 		}, 401, "xxx(hidden)"},
 		"it is no OAuth error": {func(w http.ResponseWriter, _ *http.Request) {
 			http.Error(w, accessToken, http.StatusBadGateway)

@@ -212,7 +212,9 @@ func TestASearchThatRunsOutOfBudgetSaysSoAndGoesOn(t *testing.T) {
 
 func TestSearchParametersAreChecked(t *testing.T) {
 	a := start(t, server.Options{})
-	for _, query := range []string{"", "q=+", "q=a&match=some", "q=a&touched=yes", "q=a&after=gone", "q=a&per_page=51", "q=" + strings.Repeat("a", 3000)} {
+	for _, query := range []string{
+		"", "q=+", "q=a&match=some", "q=a&touched=yes", "q=a&after=gone", "q=a&per_page=51", "q=" + strings.Repeat("a", 3000),
+	} {
 		code, _ := a.get("/api/v1/objects?" + query).is(http.StatusBadRequest).problem()
 		assert.Equal(t, "invalid_request", code, query)
 	}

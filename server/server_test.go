@@ -57,7 +57,9 @@ func TestBaseURLUnderAPath(t *testing.T) {
 			a.Header.Set("Cookie", a.signIn(token)[1])
 			a.Header.Set("Origin", origin) // The proxy may send another Host.
 
-			pages := []string{"", "/", "/s/" + set.ID, "/compare?before=" + id, "/compare?before=" + id + "&after=" + set.Uploads[1].ID, "/u/" + set.Uploads[1].ID}
+			pages := []string{
+				"", "/", "/s/" + set.ID, "/compare?before=" + id, "/compare?before=" + id + "&after=" + set.Uploads[1].ID, "/u/" + set.Uploads[1].ID,
+			}
 			for _, tab := range a.tabs(id) {
 				pages = append(pages, strings.TrimPrefix(tab, prefix))
 			}

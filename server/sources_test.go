@@ -43,7 +43,10 @@ func TestSourcesComeInEveryWay(t *testing.T) {
 		"without a file name":   {plan, {"source", "", saved}},
 		"dropped as a file too": {plan, {"file", "tfplan", saved}},
 		"a ZIP":                 {plan, {"source", "infra.zip", files.ZIP(t)}},
-		"a folder":              {{"source", "infra/main.tf", []byte(files["main.tf"])}, {"found", "infra/package.json", []byte("{}")}, {"found", "infra/plan.json", plan.content}},
+		"a folder": {
+			{"source", "infra/main.tf", []byte(files["main.tf"])},
+			{"found", "infra/package.json", []byte("{}")}, {"found", "infra/plan.json", plan.content},
+		},
 	} {
 		var got reportWithSources
 		a.getJSON(uploadsAPI+"/"+a.uploadParts(fields...), &got)
@@ -53,13 +56,16 @@ func TestSourcesComeInEveryWay(t *testing.T) {
 			File string
 			Line int
 		}{"main.tf", 29}, got.Findings[0].Location, name)
-		assert.Equal(t, []struct{ To, Basis string }{{"aws_instance.host[3]", "evaluated"}, {"aws_instance.host[2]", "evaluated"}}, got.Findings[0].Pairs, name)
+		assert.Equal(t, []struct{ To, Basis string }{{"aws_instance.host[3]", "evaluated"}, {"aws_instance.host[2]", "evaluated"}},
+			got.Findings[0].Pairs, name)
 	}
 }
 
 func TestSourcesAloneAreToldToBringTheJSON(t *testing.T) {
 	a := start(t, server.Options{})
-	plan, saved := field{"file", "plan.json", testkit.File(t, placement)}, field{"source", "tfplan", testkit.File(t, "placement-table/change.tfplan")}
+	plan, saved := field{"file", "plan.json", testkit.File(t, placement)}, field{
+		"source", "tfplan", testkit.File(t, "placement-table/change.tfplan"),
+	}
 	for want, fields := range map[string][]field{
 		"needs its JSON too":      {saved},
 		"without a plan or state": {{"source", "main.tf", []byte("locals {}")}},

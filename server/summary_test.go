@@ -23,7 +23,9 @@ func faultFile(t *testing.T, name string) []byte {
 // inSight returns the text of a resource's rows without what is folded inside their diffs.
 func inSight(page *goquery.Document, name string) []string {
 	page.Find(".diff details").Remove()
-	card := page.Find(".resource").FilterFunction(func(_ int, s *goquery.Selection) bool { return s.Find("h2").Text() == "terraform_data."+name })
+	card := page.Find(".resource").FilterFunction(func(_ int, s *goquery.Selection) bool {
+		return s.Find("h2").Text() == "terraform_data."+name
+	})
 	return card.Find(".change").Map(func(_ int, row *goquery.Selection) string {
 		row.Find("summary, .own").Remove()
 		row.Find("td, th, div, i").AppendHtml(" ")
@@ -34,7 +36,9 @@ func inSight(page *goquery.Document, name string) []string {
 func TestFoldedRowsTellEachInstancesRealChange(t *testing.T) {
 	page := changesOf(t, faultFile(t, "folded-rows-1/plan.json"))
 	assert.Contains(t, inSight(page, "policy")[0], `Effect "Allow" Sid "Write" ~ Action [ + "iam:PassRole" ]`)
-	assert.Equal(t, []string{`~ input [ − differs, see below + "0.0.0.0/0" ] Instance input cidrs["a"] "10.1.0.0/16" cidrs["b"] "10.2.0.0/16"`}, inSight(page, "cidrs"))
+	assert.Equal(t, []string{
+		`~ input [ − differs, see below + "0.0.0.0/0" ] Instance input cidrs["a"] "10.1.0.0/16" cidrs["b"] "10.2.0.0/16"`,
+	}, inSight(page, "cidrs"))
 	firewall := inSight(page, "fw")[0]
 	assert.Regexp(t, `port 22 ~ cidr differs.*fw\["b"\] "10.2.0.0/16" → "0.0.0.0/0"`, firewall)
 	assert.NotContains(t, firewall, "443")
@@ -79,7 +83,8 @@ func TestLostDataRanksInListsSetsAndComments(t *testing.T) {
 	a := start(t, server.Options{})
 	var set createdSet
 	a.postForm(uploadsAPI, []field{
-		{"file", "renames.json", testkit.File(t, "volumes-wraparound/for-each-moved.plan.json")}, {"file", "targeted.json", testkit.File(t, "other-inputs/targeted.plan.json")},
+		{"file", "renames.json", testkit.File(t, "volumes-wraparound/for-each-moved.plan.json")},
+		{"file", "targeted.json", testkit.File(t, "other-inputs/targeted.plan.json")},
 		{"file", "buckets.json", buckets.JSON()},
 	}).is(http.StatusCreated).decode(&set)
 
@@ -93,7 +98,8 @@ func TestASetTellsASharedFindingOnce(t *testing.T) {
 	a := start(t, server.Options{})
 	var set createdSet
 	a.postForm(uploadsAPI, []field{
-		{"file", "prod.json", testkit.File(t, "flatten-pairs/change.plan.json")}, {"file", "staging.json", testkit.File(t, "flatten-pairs/change.plan.json")},
+		{"file", "prod.json", testkit.File(t, "flatten-pairs/change.plan.json")},
+		{"file", "staging.json", testkit.File(t, "flatten-pairs/change.plan.json")},
 		{"file", "azure.json", testkit.File(t, "azure-disks/change.plan.json")},
 	}).is(http.StatusCreated).decode(&set)
 	shared := a.page("/s/" + set.ID).Find(".shared")

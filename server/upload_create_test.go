@@ -50,7 +50,8 @@ func TestUploadAsMultipart(t *testing.T) {
 func TestTitleIsOneLineOfPlainText(t *testing.T) {
 	a := start(t, server.Options{})
 	var made created
-	a.do(http.MethodPost, uploadsAPI+"?title="+url.QueryEscape(" <b>grow</b>\n\tto six "), testkit.File(t, wraparound)).is(http.StatusCreated).decode(&made)
+	a.do(http.MethodPost, uploadsAPI+"?title="+url.QueryEscape(" <b>grow</b>\n\tto six "),
+		testkit.File(t, wraparound)).is(http.StatusCreated).decode(&made)
 	assert.Equal(t, "<b>grow</b> to six", a.page("/u/"+made.ID).Find("h1").Text())
 	assert.Equal(t, "<b>grow</b> to six", a.page("/").Find(".uploads li strong").Text())
 }
@@ -123,9 +124,11 @@ func TestRefusedFormLeavesNothing(t *testing.T) {
 
 	code, _ := a.postForm(uploadsAPI, []field{{"file", "", nil}, {"text", "", nil}}).is(http.StatusBadRequest).problem()
 	assert.Equal(t, "empty_file", code)
-	code, _ = a.postForm(uploadsAPI, []field{{"file", "a.json", plan}, {"review_url", "", []byte("javascript:void(0)")}}).is(http.StatusBadRequest).problem()
+	code, _ = a.postForm(uploadsAPI,
+		[]field{{"file", "a.json", plan}, {"review_url", "", []byte("javascript:void(0)")}}).is(http.StatusBadRequest).problem()
 	assert.Equal(t, "invalid_request", code)
-	code, _ = a.do(http.MethodPost, uploadsAPI, plan, "Content-Type", "multipart/form-data; boundary=absent").is(http.StatusBadRequest).problem()
+	code, _ = a.do(http.MethodPost, uploadsAPI, plan, "Content-Type",
+		"multipart/form-data; boundary=absent").is(http.StatusBadRequest).problem()
 	assert.Equal(t, "malformed", code)
 	assert.Empty(t, a.listed())
 }

@@ -130,7 +130,10 @@ func TestManyMayAskAtOnce(t *testing.T) {
 	id := a.uploadWith(unchanged, testkit.SourcesOf(t, unchanged))
 	query := "?var=" + url.QueryEscape(`brokers=["red", "blue"]`)
 	var all sync.WaitGroup
-	for _, path := range []string{uploadsAPI + "/" + id + "/whatif" + query + "&fixed=1", "/u/" + id + "/whatif" + query, "/u/" + id + "/refactor" + query, uploadsAPI + "/" + id} {
+	for _, path := range []string{
+		uploadsAPI + "/" + id + "/whatif" + query + "&fixed=1", "/u/" + id + "/whatif" + query,
+		"/u/" + id + "/refactor" + query, uploadsAPI + "/" + id,
+	} {
 		answers := make([]string, 3)
 		for i := range answers {
 			all.Go(func() { answers[i] = a.get(path).Body })

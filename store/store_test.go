@@ -80,7 +80,8 @@ func TestDatabaseOfANewerReleaseIsRefusedUntouched(t *testing.T) {
 	path := scratchPath(t)
 	s := openAt(t, path)
 	addUpload(t, s, "kept", "the document")
-	_, err := s.write.ExecContext(t.Context(), `INSERT INTO goose_db_version (version_id, is_applied) SELECT max(version_id) + 1, 1 FROM goose_db_version`)
+	_, err := s.write.ExecContext(t.Context(),
+		`INSERT INTO goose_db_version (version_id, is_applied) SELECT max(version_id) + 1, 1 FROM goose_db_version`)
 	require.NoError(t, err)
 	require.NoError(t, s.Close())
 	assertRefusedUntouched(t, path, "a newer release")

@@ -56,7 +56,9 @@ func TestCommentNeedsNoServer(t *testing.T) {
 
 func TestAForgeThatRefuses(t *testing.T) {
 	eachForge(t, func(t *testing.T, f *mockForge) {
-		for status, cure := range map[int]string{401: "wrong, expired or revoked", 403: "the token needs", 404: "able to see request 7", 307: "not followed", 503: "run the job again"} {
+		for status, cure := range map[int]string{
+			401: "wrong, expired or revoked", 403: "the token needs", 404: "able to see request 7", 307: "not followed", 503: "run the job again",
+		} {
 			f.setTrouble(answering(status))
 			got := keyshift(t, "explain", dangerousPlan, "--comment")
 			assert.Equal(t, 1, got.code, status)
@@ -215,7 +217,9 @@ func TestCommentOnASet(t *testing.T) {
 	const shift, quiet = "list-removal/change.plan.json", "list-removal/append.plan.json"
 	push("aaaaaaa", map[string]string{"eu.json": shift, "us.json": shift, "za.json": quiet})
 	push("bbbbbbb", map[string]string{"eu.json": quiet, "za.json": shift})
-	for _, line := range []string{"**New:** `za.json`: Removing web01", "**Resolved:** `eu.json`: Removing web01", "**Not checked this time:** `us.json`: Removing web01"} {
+	for _, line := range []string{
+		"**New:** `za.json`: Removing web01", "**Resolved:** `eu.json`: Removing web01", "**Not checked this time:** `us.json`: Removing web01",
+	} {
 		assert.Contains(t, f.only(), line)
 	}
 	push("ccccccc", map[string]string{"eu.json": shift})

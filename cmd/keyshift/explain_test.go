@@ -48,7 +48,8 @@ func TestExplainPrintsNoSecret(t *testing.T) {
 
 func TestExplainNamesTheFileThatItCannotUse(t *testing.T) {
 	assertFails(t, keyshift(t, "explain", filepath.Join(t.TempDir(), "absent.json")), "absent.json")
-	assertFails(t, keyshift(t, "explain", testkit.Path("secrets/before/main.tf"), "--fail-on", "danger"), "main.tf: This is Terraform configuration")
+	assertFails(t, keyshift(t, "explain", testkit.Path("secrets/before/main.tf"), "--fail-on", "danger"),
+		"main.tf: This is Terraform configuration")
 	assertFails(t, keyshift(t, "explain", "-"), "standard input: The file is empty")
 }
 

@@ -45,7 +45,8 @@ func TestFixPrintsTheVerdictTheDiffAndTheSteps(t *testing.T) {
 	require.NoError(t, json.Unmarshal([]byte(keyshift(t, "fix", shiftedPlan, "--source", dir, "--format", "json").out), &report))
 	assert.Equal(t, []string{"aws_ebs_volume.db[1]"}, report.Outcome.DataLost)
 	assert.Equal(t, report.Patch, keyshift(t, "fix", shiftedPlan, "--source", dir, "--format", "patch").out)
-	assert.Equal(t, report.Patch, keyshift(t, "refactor", shiftedPlan, "--source", dir, "--resource", "aws_instance.db", "--format", "patch").out)
+	assert.Equal(t, report.Patch,
+		keyshift(t, "refactor", shiftedPlan, "--source", dir, "--resource", "aws_instance.db", "--format", "patch").out)
 	assert.Equal(t, files, testkit.ReadFolder(t, dir), "nothing is written unasked")
 
 	git := testkit.NewWorkspace(t, "git")
@@ -93,7 +94,8 @@ func TestWriteRefusesWhatDiffersFromThePlan(t *testing.T) {
 		dir := folderOf(t, files)
 		require.NoError(t, change(dir))
 		before := testkit.ReadFolder(t, dir)
-		assertFails(t, keyshift(t, "fix", testkit.Path("flatten-pairs/change.plan.json"), "--source", filepath.Join(dir, "tfplan"), "--write"), name)
+		assertFails(t, keyshift(t, "fix", testkit.Path("flatten-pairs/change.plan.json"),
+			"--source", filepath.Join(dir, "tfplan"), "--write"), name)
 		assert.Equal(t, before, testkit.ReadFolder(t, dir))
 	}
 }

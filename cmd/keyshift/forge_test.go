@@ -83,7 +83,9 @@ func (f *mockForge) user(w http.ResponseWriter, _ *http.Request) {
 
 func (f *mockForge) shown(id int) any {
 	c := f.comments[id]
-	return map[string]any{"id": id, "body": c.body, "user": map[string]string{"login": c.author}, "author": map[string]string{"username": c.author}}
+	return map[string]any{
+		"id": id, "body": c.body, "user": map[string]string{"login": c.author}, "author": map[string]string{"username": c.author},
+	}
 }
 
 func (f *mockForge) list(w http.ResponseWriter, r *http.Request) {

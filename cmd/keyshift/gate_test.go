@@ -151,7 +151,9 @@ func TestAcceptFileAsPeopleSaveIt(t *testing.T) {
 	}
 	fromPowerShell, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(id + " Größer now\r\n")
 	require.NoError(t, err)
-	for _, content := range []string{id + " Größer now", "\ufeff# Ours\r\n\r\n  " + id + "\tGrößer now\r\n", id + ": Größer now\n", id + " # Größer now\n", fromPowerShell} {
+	for _, content := range []string{
+		id + " Größer now", "\ufeff# Ours\r\n\r\n  " + id + "\tGrößer now\r\n", id + ": Größer now\n", id + " # Größer now\n", fromPowerShell,
+	} {
 		t.Chdir(root)
 		writeAcceptFile(t, content)
 		t.Chdir("envs/prod")

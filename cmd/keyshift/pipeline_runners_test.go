@@ -124,7 +124,8 @@ func (j *job) onGitLab() int {
 	var jobs map[string]struct{ Script []string }
 	require.NoError(j.t, yaml.Unmarshal([]byte(recipe(j.t, ".gitlab-ci.yml")), &jobs))
 	env := slices.Concat(strings.Fields(j.forge.onGitLab()), j.variables(), []string{
-		"CI_COMMIT_SHA=" + j.commit, "TMPDIR=" + j.t.TempDir(), "KEYSHIFT_ARCHIVE=" + j.release.url + "/v1.2.3/" + archiveName, "KEYSHIFT_SHA256=" + j.release.sha256,
+		"CI_COMMIT_SHA=" + j.commit, "TMPDIR=" + j.t.TempDir(),
+		"KEYSHIFT_ARCHIVE=" + j.release.url + "/v1.2.3/" + archiveName, "KEYSHIFT_SHA256=" + j.release.sha256,
 	})
 	return j.shell("sh", strings.Join(jobs["plan"].Script, "\n"), env...)
 }
@@ -135,7 +136,9 @@ func (j *job) onAtlantis() int {
 		Workflows map[string]struct{ Plan struct{ Steps []any } }
 	}
 	require.NoError(j.t, yaml.Unmarshal([]byte(recipe(j.t, "repos.yaml")), &config))
-	builtIn := map[any]string{"init": "terraform init", "plan": `terraform plan -out="$PLANFILE"`, "show": `terraform show -json "$PLANFILE" >"$SHOWFILE"`}
+	builtIn := map[any]string{
+		"init": "terraform init", "plan": `terraform plan -out="$PLANFILE"`, "show": `terraform show -json "$PLANFILE" >"$SHOWFILE"`,
+	}
 	if j.isRemote {
 		builtIn["show"] = "true"
 	}

@@ -44,8 +44,11 @@ func TestAtlantisFindsTheAPIFromTheRequestsAddress(t *testing.T) {
 func TestPipelinesSayWhereAnUploadComesFrom(t *testing.T) {
 	const pull = "https://github.example/acme/infra/pull/7"
 	for name, c := range map[string]struct{ variables, title, project, branch, review string }{
-		"GitHub":             {onGitHub, "Pull request 7", "acme/infra", "grow", pull},
-		"GitHub, a push":     {onGitHub + " GITHUB_REF=refs/heads/main GITHUB_REF_NAME=main GITHUB_HEAD_REF=", "list-removal/append.plan.json", "acme/infra", "main", ""},
+		"GitHub": {onGitHub, "Pull request 7", "acme/infra", "grow", pull},
+		"GitHub, a push": {
+			onGitHub + " GITHUB_REF=refs/heads/main GITHUB_REF_NAME=main GITHUB_HEAD_REF=",
+			"list-removal/append.plan.json", "acme/infra", "main", "",
+		},
 		"GitLab":             {onGitLab, "Grow", "acme/infra", "grow", "https://gitlab.example/acme/infra/-/merge_requests/7"},
 		"Atlantis":           {onAtlantis, "Pull request 7", "acme/infra/storage", "grow", pull},
 		"Atlantis workspace": {onAtlantis + " REPO_REL_DIR=. WORKSPACE=eu", "Pull request 7", "acme/infra/eu", "grow", pull},

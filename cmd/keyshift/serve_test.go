@@ -107,7 +107,9 @@ func TestServeSaysWhichFlagToChange(t *testing.T) {
 }
 
 func TestHealthFailsOnAnError(t *testing.T) {
-	sick := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) }))
+	sick := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusInternalServerError)
+	}))
 	defer sick.Close()
 	assertFails(t, keyshift(t, "health", "--addr", sick.Listener.Addr().String()), "500")
 }

@@ -69,7 +69,9 @@ func TestOpenStartsAServerOrUsesTheOneThatRuns(t *testing.T) {
 		assert.Equal(t, "/healthz", r.URL.Path, "another program gets no plan")
 	}))
 	defer stranger.Close()
-	open := []string{"open", placementPlan, "--source", placementSaved, "--no-browser", "--db", filepath.Join(t.TempDir(), "keyshift.db"), "--addr"}
+	open := []string{
+		"open", placementPlan, "--source", placementSaved, "--no-browser", "--db", filepath.Join(t.TempDir(), "keyshift.db"), "--addr",
+	}
 	url, stop := serving(t, append(open, strings.TrimPrefix(stranger.URL, "http://"))...)
 	assert.NotEqual(t, stranger.URL, url)
 

@@ -183,5 +183,6 @@ func TestUploadFailsOnAFindingAfterPrinting(t *testing.T) {
 		assert.Contains(t, got.out, r.stored()[0].ID)
 	}
 	assert.Equal(t, 0, r.upload(harmlessPlan, "--fail-on", "warning").code)
-	assert.Equal(t, 2, r.upload(testkit.Path("other-inputs/targeted.plan.json"), dangerousPlan, "--fail-on", "danger").code, "the worst counts, not the first")
+	assert.Equal(t, 2, r.upload(testkit.Path("other-inputs/targeted.plan.json"), dangerousPlan, "--fail-on", "danger").code,
+		"the worst counts, not the first")
 }

@@ -32,7 +32,8 @@ func TestWhatIfPredictsFromAState(t *testing.T) {
 	var report struct {
 		Summary struct{ Add, Change, Destroy, Unsure int }
 	}
-	require.NoError(t, json.Unmarshal([]byte(keyshift(t, whatIf("--applied", "storage_nodes=3", "--var", "query_nodes=8", "--format", "json")...).out), &report))
+	require.NoError(t, json.Unmarshal([]byte(keyshift(t, whatIf("--applied",
+		"storage_nodes=3", "--var", "query_nodes=8", "--format", "json")...).out), &report))
 	assert.Equal(t, struct{ Add, Change, Destroy, Unsure int }{5, 0, 0, 0}, report.Summary)
 
 	refused := keyshift(t, whatIf("--var", "storage_nodes=six")...)

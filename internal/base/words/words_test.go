@@ -62,7 +62,8 @@ func TestClipApartNeverMakesTwoTextsAlike(t *testing.T) {
 }
 
 func TestAnArgumentIsNeverReadAsAPattern(t *testing.T) {
-	assert.Equal(t, words.Text{{}, words.Code("{}"), {Text: " and "}, {Text: "<b>"}, {Text: "."}}, words.Say("{} and {}.", words.Code("{}"), "<b>"))
+	assert.Equal(t, words.Text{{}, words.Code("{}"), {Text: " and "}, {Text: "<b>"}, {Text: "."}},
+		words.Say("{} and {}.", words.Code("{}"), "<b>"))
 }
 
 func TestBackticked(t *testing.T) {

@@ -99,19 +99,23 @@ func TestWhatIsNoMove(t *testing.T) {
 			p.Replace(at(data, 0), attrs{"id": volumeID(0)}, nil)
 			p.Replace(at(attachment, 0), attached(0, 0), attrs{"volume_id": unknown, "instance_id": nodeID(1)})
 		}},
-		"inline disks of a host that goes": {[]string{"node /dev/sdf on node destroyed", "node /dev/sdg on node detached"}, func(p *testkit.Plan) {
-			p.Delete(node, attrs{"id": nodeID(0), "ebs_block_device": []attrs{
-				{"device_name": "/dev/sdf", "delete_on_termination": true}, {"device_name": "/dev/sdg", "delete_on_termination": false},
-			}})
-		}},
-		"Google's path gives way to a name": {[]string{"projects/p/zones/z/disks/d on projects/p/zones/z/instances/oak kept"}, func(p *testkit.Plan) {
-			p.Replace("google_compute_attached_disk.d", attrs{"disk": "projects/p/zones/z/disks/d", "instance": "projects/p/zones/z/instances/oak"}, attrs{"disk": "d", "instance": "oak"})
-		}},
+		"inline disks of a host that goes": {[]string{"node /dev/sdf on node destroyed", "node /dev/sdg on node detached"},
+			func(p *testkit.Plan) {
+				p.Delete(node, attrs{"id": nodeID(0), "ebs_block_device": []attrs{
+					{"device_name": "/dev/sdf", "delete_on_termination": true}, {"device_name": "/dev/sdg", "delete_on_termination": false},
+				}})
+			}},
+		"Google's path gives way to a name": {[]string{"projects/p/zones/z/disks/d on projects/p/zones/z/instances/oak kept"},
+			func(p *testkit.Plan) {
+				p.Replace("google_compute_attached_disk.d",
+					attrs{"disk": "projects/p/zones/z/disks/d", "instance": "projects/p/zones/z/instances/oak"}, attrs{"disk": "d", "instance": "oak"})
+			}},
 		"a name that two zones share": {[]string{"d on host[0] kept"}, func(p *testkit.Plan) {
 			p.Keep("google_compute_disk.d", attrs{"id": "projects/p/zones/a/disks/d", "name": "d"})
 			p.Keep("google_compute_instance.host[0]", attrs{"id": "projects/p/zones/a/instances/oak", "name": "oak"})
 			p.Keep("google_compute_instance.host[1]", attrs{"id": "projects/p/zones/b/instances/oak", "name": "oak"})
-			p.Replace("google_compute_attached_disk.d", attrs{"disk": "projects/p/zones/a/disks/d", "instance": "projects/p/zones/a/instances/oak"}, attrs{"disk": "d", "instance": "oak"})
+			p.Replace("google_compute_attached_disk.d",
+				attrs{"disk": "projects/p/zones/a/disks/d", "instance": "projects/p/zones/a/instances/oak"}, attrs{"disk": "d", "instance": "oak"})
 		}},
 	})
 }
@@ -119,7 +123,9 @@ func TestWhatIsNoMove(t *testing.T) {
 func TestWhatThePlanCannotTell(t *testing.T) {
 	both := []string{"data[0] on node[0] untold", "data[1] on node[1] untold"}
 	checkFates(t, map[string]fateCase{
-		"hosts paired by key in another resource, which alone makes the move certain": {[]string{"data[0] on node[0] moved to green[0]", "data[1] on node[1] moved to green[1]"}, func(p *testkit.Plan) {
+		"hosts paired by key in another resource, which alone makes the move certain": {[]string{
+			"data[0] on node[0] moved to green[0]", "data[1] on node[1] moved to green[1]",
+		}, func(p *testkit.Plan) {
 			keepNodes(p, 2)
 			keepVolumes(p, 2)
 			for i := range 2 {
@@ -150,16 +156,17 @@ func TestWhatThePlanCannotTell(t *testing.T) {
 			p.Replace(at(attachment, 0), attached(0, 0), attrs{"instance_id": unknown})
 			p.Refer(attachment, "instance_id", "data.aws_instance.found.id", "data.aws_instance.found")
 		}},
-		"the old host is updated, and what names it is unknown": {[]string{`disk["x"] on host["a"] kept`, `disk["y"] on host["b"] untold`}, func(p *testkit.Plan) {
-			p.Keep(`acme_server.host["a"]`, attrs{"id": "a", "endpoint": "e-a"})
-			p.Update(`acme_server.host["b"]`, attrs{"id": "b", "endpoint": "e-b"}, attrs{"endpoint": unknown})
-			p.Create(`acme_server.host["c"]`, attrs{"endpoint": unknown})
-			p.Keep(`acme_disk.disk["x"]`, attrs{"id": volumeID(0)})
-			p.Keep(`acme_disk.disk["y"]`, attrs{"id": volumeID(1)})
-			p.Keep(`acme_mount.m["x"]`, attrs{"disk": volumeID(0), "server": "e-a"})
-			p.Update(`acme_mount.m["y"]`, attrs{"disk": volumeID(1), "server": "e-b"}, attrs{"server": unknown})
-			p.Refer("acme_mount.m", "server", "acme_server.host", "each.value")
-		}},
+		"the old host is updated, and what names it is unknown": {[]string{`disk["x"] on host["a"] kept`, `disk["y"] on host["b"] untold`},
+			func(p *testkit.Plan) {
+				p.Keep(`acme_server.host["a"]`, attrs{"id": "a", "endpoint": "e-a"})
+				p.Update(`acme_server.host["b"]`, attrs{"id": "b", "endpoint": "e-b"}, attrs{"endpoint": unknown})
+				p.Create(`acme_server.host["c"]`, attrs{"endpoint": unknown})
+				p.Keep(`acme_disk.disk["x"]`, attrs{"id": volumeID(0)})
+				p.Keep(`acme_disk.disk["y"]`, attrs{"id": volumeID(1)})
+				p.Keep(`acme_mount.m["x"]`, attrs{"disk": volumeID(0), "server": "e-a"})
+				p.Update(`acme_mount.m["y"]`, attrs{"disk": volumeID(1), "server": "e-b"}, attrs{"server": unknown})
+				p.Refer("acme_mount.m", "server", "acme_server.host", "each.value")
+			}},
 		"a set of targets gains an unknown member": {[]string{"node[0] on web untold", "node[1] on web untold"}, func(p *testkit.Plan) {
 			keepNodes(p, 2)
 			p.Create(at(node, 2), nil)
@@ -186,18 +193,20 @@ func TestMoves(t *testing.T) {
 			keepVolumes(p, 1)
 			p.Replace(at(attachment, 0), attached(0, 0), attached(0, 7))
 		}},
-		"by the attachment of another volume": {[]string{"data[0] on node[0] moved to node[1]", "data[1] on node[1] moved to node[0]"}, func(p *testkit.Plan) {
-			keepNodes(p, 2)
-			keepVolumes(p, 2)
-			p.Replace(at(attachment, 0), attached(0, 0), attached(1, 0))
-			p.Replace(at(attachment, 1), attached(1, 1), attached(0, 1))
-		}},
+		"by the attachment of another volume": {[]string{"data[0] on node[0] moved to node[1]", "data[1] on node[1] moved to node[0]"},
+			func(p *testkit.Plan) {
+				keepNodes(p, 2)
+				keepVolumes(p, 2)
+				p.Replace(at(attachment, 0), attached(0, 0), attached(1, 0))
+				p.Replace(at(attachment, 1), attached(1, 1), attached(0, 1))
+			}},
 		"of an address that still reports the node behind its old interface": {[]string{"ip on nic[0] moved to nic[1]"}, func(p *testkit.Plan) {
 			keepNodes(p, 1)
 			p.Keep("aws_network_interface.nic[0]", attrs{"id": "eni-0a1b2c30"})
 			p.Keep("aws_network_interface.nic[1]", attrs{"id": "eni-0a1b2c31"})
 			p.Keep("aws_eip.ip", attrs{"id": "eipalloc-0a1b2c3", "instance": nodeID(0), "network_interface": "eni-0a1b2c30"})
-			p.Replace("aws_eip_association.ip", attrs{"allocation_id": "eipalloc-0a1b2c3", "network_interface_id": "eni-0a1b2c30"}, attrs{"network_interface_id": "eni-0a1b2c31"})
+			p.Replace("aws_eip_association.ip", attrs{"allocation_id": "eipalloc-0a1b2c3", "network_interface_id": "eni-0a1b2c30"},
+				attrs{"network_interface_id": "eni-0a1b2c31"})
 		}},
 	})
 }

@@ -100,29 +100,92 @@ func TestAttachmentResources(t *testing.T) {
 	}{
 		{"aws_volume_attachment", volume, end{"aws_ebs_volume", "volume_id", "id"}, end{"aws_instance", "instance_id", "id"}, ""},
 		{"aws_eip_association", address, end{"aws_eip", "allocation_id", "id"}, end{"aws_instance", "instance_id", "id"}, "instance"},
-		{"aws_eip_association", address, end{"aws_eip", "public_ip", "public_ip"}, end{"aws_network_interface", "network_interface_id", "id"}, "network_interface"},
-		{"aws_lightsail_static_ip_attachment", address, end{"aws_lightsail_static_ip", "static_ip_name", "name"}, end{"aws_lightsail_instance", "instance_name", "name"}, ""},
-		{"aws_network_interface_attachment", nic, end{"aws_network_interface", "network_interface_id", "id"}, end{"aws_instance", "instance_id", "id"}, "attachment.instance"},
-		{"aws_lb_target_group_attachment", target, end{"aws_instance", "target_id", "id"}, end{"aws_lb_target_group", "target_group_arn", "arn"}, ""},
-		{"aws_lb_target_group_attachment", target, end{"aws_instance", "target_id", "private_ip"}, end{"aws_lb_target_group", "target_group_arn", "arn"}, ""},
+		{
+			"aws_eip_association", address, end{"aws_eip", "public_ip", "public_ip"},
+			end{"aws_network_interface", "network_interface_id", "id"}, "network_interface",
+		},
+		{
+			"aws_lightsail_static_ip_attachment", address, end{"aws_lightsail_static_ip", "static_ip_name", "name"},
+			end{"aws_lightsail_instance", "instance_name", "name"}, "",
+		},
+		{
+			"aws_network_interface_attachment", nic, end{"aws_network_interface", "network_interface_id", "id"},
+			end{"aws_instance", "instance_id", "id"}, "attachment.instance",
+		},
+		{
+			"aws_lb_target_group_attachment", target, end{"aws_instance", "target_id", "id"},
+			end{"aws_lb_target_group", "target_group_arn", "arn"}, "",
+		},
+		{
+			"aws_lb_target_group_attachment", target, end{"aws_instance", "target_id", "private_ip"},
+			end{"aws_lb_target_group", "target_group_arn", "arn"}, "",
+		},
 		{"aws_route_table_association", subnet, end{"aws_subnet", "subnet_id", "id"}, end{"aws_route_table", "route_table_id", "id"}, ""},
-		{"azurerm_virtual_machine_data_disk_attachment", volume, end{"azurerm_managed_disk", "managed_disk_id", "id"}, end{"azurerm_linux_virtual_machine", "virtual_machine_id", "id"}, ""},
-		{"azurerm_nat_gateway_public_ip_association", address, end{"azurerm_public_ip", "public_ip_address_id", "id"}, end{"azurerm_nat_gateway", "nat_gateway_id", "id"}, ""},
-		{"azurerm_network_interface_backend_address_pool_association", target, end{"azurerm_network_interface", "network_interface_id", "id"}, end{"azurerm_lb_backend_address_pool", "backend_address_pool_id", "id"}, ""},
-		{"azurerm_subnet_route_table_association", subnet, end{"azurerm_subnet", "subnet_id", "id"}, end{"azurerm_route_table", "route_table_id", "id"}, ""},
-		{"google_compute_attached_disk", volume, end{"google_compute_disk", "disk", "id"}, end{"google_compute_instance", "instance", "self_link"}, "users"},
-		{"google_compute_attached_disk", volume, end{"google_compute_disk", "disk", "name"}, end{"google_compute_instance", "instance", "name"}, ""},
-		{"google_compute_instance_group_membership", target, end{"google_compute_instance", "instance", "self_link"}, end{"google_compute_instance_group", "instance_group", "name"}, ""},
-		{"openstack_compute_volume_attach_v2", volume, end{"openstack_blockstorage_volume_v3", "volume_id", "id"}, end{"openstack_compute_instance_v2", "instance_id", "id"}, "attachment.instance_id"},
-		{"openstack_networking_floatingip_associate_v2", address, end{"openstack_networking_floatingip_v2", "floating_ip", "address"}, end{"openstack_networking_port_v2", "port_id", "id"}, "port_id"},
-		{"openstack_compute_interface_attach_v2", nic, end{"openstack_networking_port_v2", "port_id", "id"}, end{"openstack_compute_instance_v2", "instance_id", "id"}, "device_id"},
-		{"openstack_lb_member_v2", target, end{"openstack_compute_instance_v2", "address", "access_ip_v4"}, end{"openstack_lb_pool_v2", "pool_id", "id"}, ""},
-		{"openstack_networking_router_interface_v2", subnet, end{"openstack_networking_subnet_v2", "subnet_id", "id"}, end{"openstack_networking_router_v2", "router_id", "id"}, ""},
+		{
+			"azurerm_virtual_machine_data_disk_attachment", volume, end{"azurerm_managed_disk", "managed_disk_id", "id"},
+			end{"azurerm_linux_virtual_machine", "virtual_machine_id", "id"}, "",
+		},
+		{
+			"azurerm_nat_gateway_public_ip_association", address, end{"azurerm_public_ip", "public_ip_address_id", "id"},
+			end{"azurerm_nat_gateway", "nat_gateway_id", "id"}, "",
+		},
+		{
+			"azurerm_network_interface_backend_address_pool_association", target, end{"azurerm_network_interface", "network_interface_id", "id"},
+			end{"azurerm_lb_backend_address_pool", "backend_address_pool_id", "id"}, "",
+		},
+		{
+			"azurerm_subnet_route_table_association", subnet, end{"azurerm_subnet", "subnet_id", "id"},
+			end{"azurerm_route_table", "route_table_id", "id"}, "",
+		},
+		{
+			"google_compute_attached_disk", volume, end{"google_compute_disk", "disk", "id"},
+			end{"google_compute_instance", "instance", "self_link"}, "users",
+		},
+		{
+			"google_compute_attached_disk", volume, end{"google_compute_disk", "disk", "name"},
+			end{"google_compute_instance", "instance", "name"}, "",
+		},
+		{
+			"google_compute_instance_group_membership", target, end{"google_compute_instance", "instance", "self_link"},
+			end{"google_compute_instance_group", "instance_group", "name"}, "",
+		},
+		{
+			"openstack_compute_volume_attach_v2", volume, end{"openstack_blockstorage_volume_v3", "volume_id", "id"},
+			end{"openstack_compute_instance_v2", "instance_id", "id"}, "attachment.instance_id",
+		},
+		{
+			"openstack_networking_floatingip_associate_v2", address, end{"openstack_networking_floatingip_v2", "floating_ip", "address"},
+			end{"openstack_networking_port_v2", "port_id", "id"}, "port_id",
+		},
+		{
+			"openstack_compute_interface_attach_v2", nic, end{"openstack_networking_port_v2", "port_id", "id"},
+			end{"openstack_compute_instance_v2", "instance_id", "id"}, "device_id",
+		},
+		{
+			"openstack_lb_member_v2", target, end{"openstack_compute_instance_v2", "address", "access_ip_v4"},
+			end{"openstack_lb_pool_v2", "pool_id", "id"}, "",
+		},
+		{
+			"openstack_networking_router_interface_v2", subnet, end{"openstack_networking_subnet_v2", "subnet_id", "id"},
+			end{"openstack_networking_router_v2", "router_id", "id"}, "",
+		},
 		{"hcloud_volume_attachment", volume, end{"hcloud_volume", "volume_id", "id"}, end{"hcloud_server", "server_id", "id"}, "server_id"},
-		{"hcloud_floating_ip_assignment", address, end{"hcloud_floating_ip", "floating_ip_id", "id"}, end{"hcloud_server", "server_id", "id"}, "server_id"},
-		{"hcloud_load_balancer_target", target, end{"hcloud_server", "server_id", "id"}, end{"hcloud_load_balancer", "load_balancer_id", "id"}, ""},
-		{"digitalocean_volume_attachment", volume, end{"digitalocean_volume", "volume_id", "id"}, end{"digitalocean_droplet", "droplet_id", "id"}, "droplet_ids"},
-		{"digitalocean_reserved_ip_assignment", address, end{"digitalocean_reserved_ip", "ip_address", "ip_address"}, end{"digitalocean_droplet", "droplet_id", "id"}, "droplet_id"},
+		{
+			"hcloud_floating_ip_assignment", address, end{"hcloud_floating_ip", "floating_ip_id", "id"},
+			end{"hcloud_server", "server_id", "id"}, "server_id",
+		},
+		{
+			"hcloud_load_balancer_target", target, end{"hcloud_server", "server_id", "id"},
+			end{"hcloud_load_balancer", "load_balancer_id", "id"}, "",
+		},
+		{
+			"digitalocean_volume_attachment", volume, end{"digitalocean_volume", "volume_id", "id"},
+			end{"digitalocean_droplet", "droplet_id", "id"}, "droplet_ids",
+		},
+		{
+			"digitalocean_reserved_ip_assignment", address, end{"digitalocean_reserved_ip", "ip_address", "ip_address"},
+			end{"digitalocean_droplet", "droplet_id", "id"}, "droplet_id",
+		},
 		{"acme_mount", volume, end{"acme_disk", "disk_id", "id"}, end{"acme_server", "server_id", "id"}, ""},
 		{"acme_wire", catalog.Generic, end{"acme_plug", "left", "id"}, end{"acme_socket", "right", "id"}, ""},
 	} {
@@ -141,7 +204,9 @@ func TestAttachmentResources(t *testing.T) {
 					if how == "updated" || i%2 == i%4 {
 						change = p.Update
 					}
-					change(at(block, i), before, attrs{c.host.attribute: c.host.planned(i % 4)}).DependsOn = []string{c.object.typ + ".object", c.host.typ + ".host"}
+					change(at(block, i), before, attrs{c.host.attribute: c.host.planned(i % 4)}).DependsOn = []string{
+						c.object.typ + ".object", c.host.typ + ".host",
+					}
 				}
 				for name, e := range map[string]end{"object": c.object, "host": c.host} {
 					if how == "behind locals" {

@@ -59,7 +59,10 @@ func TestACostlyExpressionIsGivenUpAndSpoilsNoOther(t *testing.T) {
 
 func TestHugeNumbersAndCyclesAreUnknown(t *testing.T) {
 	const plan = "placement-table/change.plan.json"
-	for _, size := range []string{`1e999999999`, `"${1e999999999}"`, `"1e999999999" % 7`, `pow(1e300, 1e300)`, `1 / 0`, `[1][1e999999999]`, `local.a`, `aws_ebs_volume.disk[0].size`} {
+	for _, size := range []string{
+		`1e999999999`, `"${1e999999999}"`, `"1e999999999" % 7`, `pow(1e300, 1e300)`,
+		`1 / 0`, `[1][1e999999999]`, `local.a`, `aws_ebs_volume.disk[0].size`,
+	} {
 		files := testkit.SourcesOf(t, plan).Replace(t, "main.tf", "= 100", "= "+size)
 		files["cycle.tf"] = "locals {\n a = local.b\n b = local.a\n}\n"
 		a := testkit.AnalyzeWith(t, testkit.File(t, plan), files.ZIP(t))

@@ -64,7 +64,8 @@ func assertLinksCameTrue(t *testing.T, a *analysis.Analysis, applied *snapshot.S
 				from.After.At(around).Leaves(func(_ value.Path, v *value.Value) { got = append(got, v.Text()) })
 			}
 		}
-		assert.Contains(t, group.Map(got, catalog.NormalizeID), catalog.NormalizeID(want), "%s.%s -> %s", l.From.Address, l.Attribute(), l.To.Address)
+		assert.Contains(t, group.Map(got, catalog.NormalizeID), catalog.NormalizeID(want),
+			"%s.%s -> %s", l.From.Address, l.Attribute(), l.To.Address)
 	}
 }
 
@@ -98,12 +99,22 @@ func TestSourcesOfAnotherCommitAreNeverBelieved(t *testing.T) {
 		kind                         eval.DifferenceKind
 		distrusted                   string // the links of this attribute
 	}{
-		"another offset":   {wraparound, "data.tf", pick, "element(aws_instance.storage[*].id, count.index + 1)", eval.OtherTarget, "data.instance_id"},
-		"the old modulus":  {wraparound, "data.tf", pick, "element(aws_instance.storage[*].id, count.index % 3)", eval.OtherTarget, "data.instance_id"},
-		"another resource": {wraparound, "data.tf", pick, "element(aws_instance.query[*].id, count.index)", eval.OtherReferences, "data.instance_id"},
-		"another count":    {wraparound, "storage.tf", "var.storage_nodes\n", "var.storage_nodes + 1\n", eval.OtherKeys, "data.instance_id"},
-		"a local that is read by a known value too": {firstTime, "main.tf", "offset = 1", "offset = 2", eval.OtherValue, "vm.primary_network_interface"},
-		"a resource more":  {firstTime, "main.tf", "locals {", "resource \"aws_eip\" \"new\" {}\nlocals {", eval.NotInPlan, "vm.primary_network_interface"},
+		"another offset": {
+			wraparound, "data.tf", pick, "element(aws_instance.storage[*].id, count.index + 1)", eval.OtherTarget, "data.instance_id",
+		},
+		"the old modulus": {
+			wraparound, "data.tf", pick, "element(aws_instance.storage[*].id, count.index % 3)", eval.OtherTarget, "data.instance_id",
+		},
+		"another resource": {
+			wraparound, "data.tf", pick, "element(aws_instance.query[*].id, count.index)", eval.OtherReferences, "data.instance_id",
+		},
+		"another count": {wraparound, "storage.tf", "var.storage_nodes\n", "var.storage_nodes + 1\n", eval.OtherKeys, "data.instance_id"},
+		"a local that is read by a known value too": {
+			firstTime, "main.tf", "offset = 1", "offset = 2", eval.OtherValue, "vm.primary_network_interface",
+		},
+		"a resource more": {
+			firstTime, "main.tf", "locals {", "resource \"aws_eip\" \"new\" {}\nlocals {", eval.NotInPlan, "vm.primary_network_interface",
+		},
 		"a resource fewer": {firstTime, "main.tf", `"aws_vpc" "main"`, `"aws_vpc" "other"`, eval.NotInPlan, "vm.primary_network_interface"},
 	} {
 		t.Run(name, func(t *testing.T) {

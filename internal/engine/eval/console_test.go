@@ -85,8 +85,10 @@ func TestEveryFunctionIsHeldAgainstTheConsole(t *testing.T) {
 func TestWhatNeedsADiskAClockOrAProviderIsUnknown(t *testing.T) {
 	s := testkit.AnalyzeWith(t, []byte(emptyState), testkit.Files{"main.tf": ""}.ZIP(t)).Snapshot
 	for _, text := range []string{
-		`file("/etc/hostname")`, `templatefile("main.tf", {})`, `fileexists("main.tf")`, `fileset(".", "*")`, `timestamp()`, `uuid()`, `bcrypt("x")`,
-		`pathexpand("~")`, `abspath(".")`, `provider::aws::arn_parse("x")`, `try(file("absent"), "fallback")`, `terraform.workspace == "default"`, `path.cwd`,
+		`file("/etc/hostname")`, `templatefile("main.tf", {})`, `fileexists("main.tf")`,
+		`fileset(".", "*")`, `timestamp()`, `uuid()`, `bcrypt("x")`,
+		`pathexpand("~")`, `abspath(".")`, `provider::aws::arn_parse("x")`,
+		`try(file("absent"), "fallback")`, `terraform.workspace == "default"`, `path.cwd`,
 	} {
 		got, err := evaluate(t, s, text)
 		require.NoError(t, err, text)

@@ -127,7 +127,9 @@ func TestLinksInSetsAndDynamicBlocks(t *testing.T) {
 	})
 	assert.ElementsMatch(t, []string{"plain .group[0]", "plain .group[2]", "wired .nic[0]", "wired .nic[1]", "wired .nic[2]"}, targets)
 	slots := group.Map(a.Attachments[snapshot.After], func(at *attach.Attachment) string { return at.Slot.Value + " " + at.Object.Address() })
-	assert.ElementsMatch(t, []string{"0 aws_network_interface.nic[2]", "1 aws_network_interface.nic[0]", "2 aws_network_interface.nic[1]"}, slots)
+	assert.ElementsMatch(t, []string{
+		"0 aws_network_interface.nic[2]", "1 aws_network_interface.nic[0]", "2 aws_network_interface.nic[1]",
+	}, slots)
 }
 
 func TestWhatIgnoreChangesHidesIsNoDifference(t *testing.T) {

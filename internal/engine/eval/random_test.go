@@ -17,11 +17,14 @@ var randomExpressions = flag.Int("expressions", 1500, "how many random expressio
 var (
 	plainValues = []string{
 		`"a"`, `"b"`, `""`, `"1"`, `0`, `1`, `2`, `true`, `false`, `null`, `[]`, `{}`, `["b", "a", "b"]`, `[1, "a"]`, `[["a"], []]`, `[null, ""]`,
-		`{ a = "x", b = "y" }`, `{ a = 1, b = [2] }`, `var.zones`, `var.disks`, `var.anything`, `var.given`, `module.counted`, `module.keyed`, `module.ping`,
+		`{ a = "x", b = "y" }`, `{ a = 1, b = [2] }`, `var.zones`, `var.disks`,
+		`var.anything`, `var.given`, `module.counted`, `module.keyed`, `module.ping`,
 	}
 	unknownValues = []string{
-		`aws_instance.host`, `aws_instance.host[3]`, `aws_instance.host[3].id`, `aws_instance.host[*].id`, `aws_instance.host[3].ebs_block_device`,
-		`local.host_ids`, `toset(aws_instance.host[*].id)`, `file("a")`, `"(hidden#1)"`, `[file("a"), "a"]`, `{ a = file("a") }`, `tostring(file("a"))`,
+		`aws_instance.host`, `aws_instance.host[3]`, `aws_instance.host[3].id`,
+		`aws_instance.host[*].id`, `aws_instance.host[3].ebs_block_device`,
+		`local.host_ids`, `toset(aws_instance.host[*].id)`, `file("a")`,
+		`"(hidden#1)"`, `[file("a"), "a"]`, `{ a = file("a") }`, `tostring(file("a"))`,
 	}
 	// Each @ takes an expression.
 	forms = strings.Split(`(@ ? @ : @)|(true ? @ : @)|(false ? @ : @)|(@ == @)|(@ + @)|(@ && @)|(@)[@]|(@).a|(@)[*]|(@)[*].first|[@, @]|{ a = @ }|"${@}-${@}"|`+

@@ -29,35 +29,57 @@ func TestRecordedPlans(t *testing.T) {
 		says     []string
 		pairs    []string // of the first finding, in short
 	}{
-		"volumes-wraparound/change":         {"45/27/6", []string{"rewired danger: 6 volumes in use move to other nodes", slide}, []string{"index mod 3 today and by index mod 6"}, nil},
-		"volumes-wraparound/for-each":       {"69/21/30", []string{"rekeyed danger: 30 objects are destroyed and created again under other addresses", slide}, nil, nil},
+		"volumes-wraparound/change": {
+			"45/27/6", []string{"rewired danger: 6 volumes in use move to other nodes", slide},
+			[]string{"index mod 3 today and by index mod 6"}, nil,
+		},
+		"volumes-wraparound/for-each": {
+			"69/21/30", []string{"rekeyed danger: 30 objects are destroyed and created again under other addresses", slide}, nil, nil,
+		},
 		"volumes-wraparound/for-each-moved": {"39/21/0", []string{slide}, nil, nil},
-		"azure-disks/change":                {"8/0/2", []string{"rewired danger: 2 volumes in use move to other nodes"}, nil, []string{"node[0]>node[2]", "node[1]>node[0]"}},
+		"azure-disks/change": {
+			"8/0/2", []string{"rewired danger: 2 volumes in use move to other nodes"}, nil, []string{"node[0]>node[2]", "node[1]>node[0]"},
+		},
 		"gcp-disks/change": {
 			"6/0/9", []string{"shift danger: Removing birch destroys the data of cedar and dogwood"}, nil,
 			[]string{"data[2]>data[1]", "data[3]>data[2]", "shard[2]>shard[1]", "shard[3]>shard[2]"},
 		},
-		"list-removal/change": {"1/0/2", []string{"shift danger: Removing web01 rebuilds web02"}, []string{"takes private_ip 10.20.1.26, which web[1] may still hold"}, []string{"web[1]>web[0]"}},
-		"list-removal/swap":   {"2/0/2", []string{"shift danger: Reordering the list rebuilds web01 and web02"}, []string{"only the order"}, []string{"web[0]>web[1]", "web[1]>web[0]"}},
+		"list-removal/change": {
+			"1/0/2", []string{"shift danger: Removing web01 rebuilds web02"},
+			[]string{"takes private_ip 10.20.1.26, which web[1] may still hold"}, []string{"web[1]>web[0]"},
+		},
+		"list-removal/swap": {
+			"2/0/2", []string{"shift danger: Reordering the list rebuilds web01 and web02"},
+			[]string{"only the order"}, []string{"web[0]>web[1]", "web[1]>web[0]"},
+		},
 		"list-removal/for-each": {
-			"1/0/2", []string{"rekeyed danger: 1 node is destroyed and created again under another address"}, one("web01.example.com really goes"), []string{`web[1]>web["web02.example.com"]`},
+			"1/0/2", []string{"rekeyed danger: 1 node is destroyed and created again under another address"},
+			one("web01.example.com really goes"), []string{`web[1]>web["web02.example.com"]`},
 		},
 		"list-removal/for-each-moved": {counts: "0/0/1"},
 		"list-removal/append":         {counts: "1/0/0"},
 		"silent-shift/change": {
 			"0/6/3", []string{"shift danger: Removing catalog destroys the volume that holds users"},
-			[]string{"You removed catalog. Terraform destroys the volume that holds users, and renames three others. The data of catalog stays, under the name orders."}, nil,
+			[]string{
+				"You removed catalog. Terraform destroys the volume that holds users, and renames three others. The data of catalog stays, under the name orders.",
+			}, nil,
 		},
 		"silent-shift/insert": {
 			"3/6/0", []string{"shift danger: Inserting events puts the wrong name on 3 volumes"},
-			[]string{"The data of orders stays, under the name events. users gets a new, empty volume.", "No data is destroyed, yet it is at stake"}, nil,
+			[]string{
+				"The data of orders stays, under the name events. users gets a new, empty volume.", "No data is destroyed, yet it is at stake",
+			}, nil,
 		},
 		"silent-shift/drop-last":           {"0/0/3", []string{"scale-down warning: Scaling down destroys 1 node: db-users"}, nil, nil},
 		"silent-shift/drop-last-and-retag": {"0/8/3", []string{"scale-down warning: Scaling down destroys 1 node: db-users"}, nil, nil},
 		"silent-shift/new-image":           {counts: "10/0/10"},
-		"module-shift/change":              {"4/2/7", []string{"shift danger: Removing birch destroys the data of cedar and dune"}, []string{"key module.tenant by {aws_iam_user.worker.name}"}, nil},
+		"module-shift/change": {
+			"4/2/7", []string{"shift danger: Removing birch destroys the data of cedar and dune"},
+			[]string{"key module.tenant by {aws_iam_user.worker.name}"}, nil,
+		},
 		"cidr-shift/insert": {
-			"4/0/3", []string{"shift danger: cidr_block follows list position, so 3 subnets are rebuilt"}, []string{"moved cannot help", "keeps today's cidr_block"},
+			"4/0/3", []string{"shift danger: cidr_block follows list position, so 3 subnets are rebuilt"},
+			[]string{"moved cannot help", "keeps today's cidr_block"},
 			[]string{`tier["data"]>tier["batch"]`, `tier["edge"]>tier["data"]`, `tier["queue"]>tier["edge"]`},
 		},
 		"positional-keys/change": {
@@ -66,32 +88,53 @@ func TestRecordedPlans(t *testing.T) {
 		},
 		"remove-one-node/change": {
 			"0/0/6", []string{"scale-down warning: Scaling down destroys 2 nodes: agent[6] and agent[7]"},
-			[]string{"count always takes the highest indexes. agent[6] (10.20.1.5) goes with scratch[6]. agent[7] (10.20.1.10) goes with scratch[7]."}, nil,
+			[]string{
+				"count always takes the highest indexes. agent[6] (10.20.1.5) goes with scratch[6]. agent[7] (10.20.1.10) goes with scratch[7].",
+			}, nil,
 		},
-		"device-collision/even": {"5/0/1", []string{"conflict danger: The apply will fail: 2 slots are claimed twice"}, []string{"/dev/sdx", "/dev/sdy"}, []string{"data[0]>data[2]", "data[1]>data[3]"}},
-		"device-collision/odd":  {"9/0/1", []string{"reslotted warning: 1 volume stays on its node under another device name"}, []string{"data[1] is detached"}, nil},
+		"device-collision/even": {
+			"5/0/1", []string{"conflict danger: The apply will fail: 2 slots are claimed twice"},
+			[]string{"/dev/sdx", "/dev/sdy"}, []string{"data[0]>data[2]", "data[1]>data[3]"},
+		},
+		"device-collision/odd": {
+			"9/0/1", []string{"reslotted warning: 1 volume stays on its node under another device name"}, []string{"data[1] is detached"}, nil,
+		},
 		"device-collision/two-zones": {
 			"2/0/2", []string{"conflict danger: The apply will fail: 1 volume is in another zone than its node"}, nil, []string{"data[1]>node[1]"},
 		},
 		"subnets-key-swap/change": {
-			"4/0/4", []string{"keys-replaced warning: 4 new keys take the place of 4 subnets, which are destroyed"}, []string{"keeps only what is declared", "keep both sets of keys"},
+			"4/0/4", []string{"keys-replaced warning: 4 new keys take the place of 4 subnets, which are destroyed"},
+			[]string{"keeps only what is declared", "keep both sets of keys"},
 			[]string{`tier["app01"]>tier["app02"]`, `tier["db01"]>tier["db02"]`, `tier["paas01"]>tier["paas02"]`, `tier["web01"]>tier["web02"]`},
 		},
-		"subnets-key-swap/same-prefixes": {"4/0/4", []string{"keys-replaced warning: 4 new keys take the place of 4 subnets, which are destroyed"}, []string{"need other ranges"}, nil},
-		"subnets-key-swap/keep-both":     {counts: "4/0/0"},
-		"blue-green-merge/change":        {"6/0/6", []string{"rekeyed danger: 6 nodes are destroyed and created again under other addresses"}, nil, nil},
-		"blue-green-merge/merged-moved":  {counts: "0/0/0"},
-		"blue-green-merge/green-only":    {counts: "0/0/3"},
-		"every-action/change":            {"14/1/14", []string{"rekeyed danger: 10 objects are destroyed and created again under other addresses"}, nil, nil},
-		"secrets/change":                 {counts: "0/1/0"},
+		"subnets-key-swap/same-prefixes": {
+			"4/0/4", []string{"keys-replaced warning: 4 new keys take the place of 4 subnets, which are destroyed"},
+			[]string{"need other ranges"}, nil,
+		},
+		"subnets-key-swap/keep-both": {counts: "4/0/0"},
+		"blue-green-merge/change": {
+			"6/0/6", []string{"rekeyed danger: 6 nodes are destroyed and created again under other addresses"}, nil, nil,
+		},
+		"blue-green-merge/merged-moved": {counts: "0/0/0"},
+		"blue-green-merge/green-only":   {counts: "0/0/3"},
+		"every-action/change": {
+			"14/1/14", []string{"rekeyed danger: 10 objects are destroyed and created again under other addresses"}, nil, nil,
+		},
+		"secrets/change": {counts: "0/1/0"},
 
-		"placement-table/change":       {"4/0/2", one("rewired danger: 2 volumes in use move to other nodes"), one("cannot tell which instance"), nil},
-		"flatten-pairs/change":         {"13/0/3", one("rewired danger: 3 volumes in use move to other nodes"), one("10 to add, 0 to change and 0 to destroy"), nil},
+		"placement-table/change": {
+			"4/0/2", one("rewired danger: 2 volumes in use move to other nodes"), one("cannot tell which instance"), nil,
+		},
+		"flatten-pairs/change": {
+			"13/0/3", one("rewired danger: 3 volumes in use move to other nodes"), one("10 to add, 0 to change and 0 to destroy"), nil,
+		},
 		"flatten-pairs/with-new-image": {counts: "19/0/9"},
 		"flatten-pairs/unchanged":      {counts: "0/0/0"},
-		"fixed-pool/grow":              {"5/0/4", one("rewired danger: 4 volumes in use move to other nodes"), one("1 to add, 0 to change and 0 to destroy"), nil},
-		"foreign-module/drop":          {"2/0/4", one("shift danger: Removing 2b rebuilds 2c"), nil, nil},
-		"ordinary-day/day":             {counts: "1/32/1"},
+		"fixed-pool/grow": {
+			"5/0/4", one("rewired danger: 4 volumes in use move to other nodes"), one("1 to add, 0 to change and 0 to destroy"), nil,
+		},
+		"foreign-module/drop": {"2/0/4", one("shift danger: Removing 2b rebuilds 2c"), nil, nil},
+		"ordinary-day/day":    {counts: "1/32/1"},
 		"firewall-rules-array/change": {
 			"4/0/5", one("shift danger: Removing (10.1.0.0/16, port 22) rebuilds 4 other rules"),
 			[]string{"which was at in[0]", "are not in force", "by {cidr_blocks[0]}:{from_port}", "0 to add, 0 to change and 1 to destroy"},
@@ -99,12 +142,17 @@ func TestRecordedPlans(t *testing.T) {
 		},
 		"setproduct-targets/change": {
 			"4/0/2", one("shift danger: Inserting (10.61.1.12, n21-http) and (10.61.1.12, n21-tls) takes 2 targets out of service for a while"),
-			[]string{"10.61.1.10 and 10.61.1.11 get no traffic from n21-tls. That is every target of n21-tls.", "2 to add, 0 to change and 0 to destroy"},
+			[]string{
+				"10.61.1.10 and 10.61.1.11 get no traffic from n21-tls. That is every target of n21-tls.", "2 to add, 0 to change and 0 to destroy",
+			},
 			[]string{"backend[2]>backend[3]", "backend[3]>backend[4]"},
 		},
 		"listener-certs-literal-arns/change": {
 			"2/0/3", one("shift danger: Removing 19747b90-805c-5192-b432-c72478e3be36 rebuilds 2 other objects"),
-			[]string{`which was at certificate["https/1"]`, "are positions", "by {triggers_replace.certificate_arn}", "0 to add, 0 to change and 1 to destroy"}, nil,
+			[]string{
+				`which was at certificate["https/1"]`, "are positions",
+				"by {triggers_replace.certificate_arn}", "0 to add, 0 to change and 1 to destroy",
+			}, nil,
 		},
 		"listener-certs-literal-arns/one-follows": {
 			"1/0/2", one("shift danger: Removing f3b5c84a-4408-5b74-9732-c65c40ac1c83 rebuilds 1 other object"),
@@ -123,35 +171,54 @@ func TestRecordedPlans(t *testing.T) {
 			"4/0/4", one("rekeyed danger: 4 objects are destroyed and created again under other addresses"), one("2 IP addresses are given up"), nil,
 		},
 		"untagged-eips-to-for-each/hosts-moved": {
-			"2/0/2", one("rekeyed danger: 2 IPs are destroyed and created again under other addresses"), nil, []string{`host[0]>host["mail"]`, `host[1]>host["vpn"]`},
+			"2/0/2", one("rekeyed danger: 2 IPs are destroyed and created again under other addresses"),
+			nil, []string{`host[0]>host["mail"]`, `host[1]>host["vpn"]`},
 		},
-		"module-gains-switch/change": {"4/0/4", one("rekeyed danger: 4 objects are destroyed and created again under other addresses"), one("module.logs becomes module.logs[0]"), nil},
+		"module-gains-switch/change": {
+			"4/0/4", one("rekeyed danger: 4 objects are destroyed and created again under other addresses"),
+			one("module.logs becomes module.logs[0]"), nil,
+		},
 		"keys-change-case/change": {
-			"2/0/2", one("rekeyed danger: 2 objects are destroyed and created again under other addresses"), []string{"The names change case too", "0 to add, 2 to change and 0 to destroy"},
+			"2/0/2", one("rekeyed danger: 2 objects are destroyed and created again under other addresses"),
+			[]string{"The names change case too", "0 to add, 2 to change and 0 to destroy"},
 			[]string{`membership["analima"]>membership["AnaLima"]`, `membership["bochen"]>membership["BoChen"]`},
 		},
-		"type-renamed/change": {"3/0/3", one("rekeyed danger: 3 objects are destroyed and created again under other addresses"), one("removed and import blocks"), nil},
+		"type-renamed/change": {
+			"3/0/3", one("rekeyed danger: 3 objects are destroyed and created again under other addresses"), one("removed and import blocks"), nil,
+		},
 		"nested-module-counts-shift/change": {
-			"5/0/6", one("shift danger: Removing north destroys the data of east and south"), one("In all, 5 tables that should stay are destroyed"), nil,
+			"5/0/6", one("shift danger: Removing north destroys the data of east and south"),
+			one("In all, 5 tables that should stay are destroyed"), nil,
 		},
-		"inline-disks-slide/change":          {"0/1/0", one("shift danger: 2 disks slide to another device index inside files-01"), one("You removed the 100 GiB disk"), nil},
-		"first-deploy-slot-collision/change": {"10/0/0", one("conflict danger: The apply will fail: 1 slot is claimed more often than there are nodes"), nil, nil},
-		"nic-offset-wraps/change":            {counts: "6/0/0"},
+		"inline-disks-slide/change": {
+			"0/1/0", one("shift danger: 2 disks slide to another device index inside files-01"), one("You removed the 100 GiB disk"), nil,
+		},
+		"first-deploy-slot-collision/change": {
+			"10/0/0", one("conflict danger: The apply will fail: 1 slot is claimed more often than there are nodes"), nil, nil,
+		},
+		"nic-offset-wraps/change": {counts: "6/0/0"},
 		"tenth-volume-sorts-second/change": {
-			"4/0/2", one("reslotted warning: 2 volumes stay on their node under another device name"), []string{"disk10 comes before disk2", "keeps today's device_name"}, nil,
+			"4/0/2", one("reslotted warning: 2 volumes stay on their node under another device name"),
+			[]string{"disk10 comes before disk2", "keeps today's device_name"}, nil,
 		},
-		"disks-shuffle-name-size-lun/change": {"7/2/2", one("rewired danger: 2 volumes in use move to other nodes"), one("data[2] would shrink from 200 to 50 GiB"), nil},
+		"disks-shuffle-name-size-lun/change": {
+			"7/2/2", one("rewired danger: 2 volumes in use move to other nodes"), one("data[2] would shrink from 200 to 50 GiB"), nil,
+		},
 		"targeted-destroy-then-shrink/change": {
-			"5/0/2", one("scale-down warning: Scaling down destroys 1 node: db-04, and builds db-02 again"), one("If you mean db-02 to go, do not apply this."), nil,
+			"5/0/2", one("scale-down warning: Scaling down destroys 1 node: db-04, and builds db-02 again"),
+			one("If you mean db-02 to go, do not apply this."), nil,
 		},
 		"taint-then-shrink/change": {
-			"2/0/5", one("scale-down warning: Scaling down destroys 3 objects: worker-05, worker-06 and worker-07"), one("node[1] and node[3] are tainted, and are rebuilt, not removed"), nil,
+			"2/0/5", one("scale-down warning: Scaling down destroys 3 objects: worker-05, worker-06 and worker-07"),
+			one("node[1] and node[3] are tainted, and are rebuilt, not removed"), nil,
 		},
-		"shipped-move-lacks-module-key/change": {"2/0/2", one("rekeyed danger: 2 objects are destroyed and created again under other addresses"), nil, nil},
-		"deferred-data-source/change":          {counts: "4/1/4"},
-		"replace-triggered-by/change":          {counts: "3/1/3"},
-		"routes-trade-tables/change":           {counts: "2/0/2"},
-		"renamed-and-stripped/change":          {counts: "1/0/1"},
+		"shipped-move-lacks-module-key/change": {
+			"2/0/2", one("rekeyed danger: 2 objects are destroyed and created again under other addresses"), nil, nil,
+		},
+		"deferred-data-source/change": {counts: "4/1/4"},
+		"replace-triggered-by/change": {counts: "3/1/3"},
+		"routes-trade-tables/change":  {counts: "2/0/2"},
+		"renamed-and-stripped/change": {counts: "1/0/1"},
 	} {
 		t.Run(plan, func(t *testing.T) {
 			a := testkit.Case(t, plan+".plan.json")
@@ -214,7 +281,10 @@ func TestWhatOnlyTheSourcesCanTell(t *testing.T) {
 		},
 		"flatten-pairs/with-new-image": {
 			[]string{"This plan cannot tell whether 6 volumes move"},
-			[]string{"3 volumes in use move", "log[3] aws_instance.broker[0] aws_instance.broker[3]", "log[4] ", "log[5] aws_instance.broker[2] aws_instance.broker[0]"},
+			[]string{
+				"3 volumes in use move", "log[3] aws_instance.broker[0] aws_instance.broker[3]",
+				"log[4] ", "log[5] aws_instance.broker[2] aws_instance.broker[0]",
+			},
 			"main.tf:33",
 		},
 		"first-deploy-slot-collision/change": {
@@ -227,9 +297,13 @@ func TestWhatOnlyTheSourcesCanTell(t *testing.T) {
 			[]string{"index mod 3", "element(aws_instance.storage[*].id, count.index) wraps at the number of nodes, which goes from 3 to 6."},
 			"data.tf:11",
 		},
-		"module-shift/change":                  {nil, []string{"var.tenants[count.index] reads var.tenants by position, and count goes from 4 to 3."}, "main.tf:6"},
-		"cidr-shift/insert":                    {nil, []string{"depends on the key's position in var.tiers."}, "main.tf:11"},
-		"shipped-move-lacks-module-key/change": {nil, []string{"This moved block leads to module.deployment.terraform_data.this, and so misses"}, "account/main.tf:12"},
+		"module-shift/change": {
+			nil, []string{"var.tenants[count.index] reads var.tenants by position, and count goes from 4 to 3."}, "main.tf:6",
+		},
+		"cidr-shift/insert": {nil, []string{"depends on the key's position in var.tiers."}, "main.tf:11"},
+		"shipped-move-lacks-module-key/change": {
+			nil, []string{"This moved block leads to module.deployment.terraform_data.this, and so misses"}, "account/main.tf:12",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			without, with := testkit.Case(t, name+".plan.json"), testkit.CaseWithSources(t, name+".plan.json")
@@ -263,13 +337,15 @@ func allSaid(a *analysis.Analysis) string {
 func TestAnOffsetOnAFirstDeploymentIsKnownOnlyFromTheSources(t *testing.T) {
 	const name = "nic-offset-wraps/change.plan.json"
 	interfaces := func(a *analysis.Analysis) []string {
-		return group.Map(a.Attachments[snapshot.After], func(at *attach.Attachment) string { return at.Host.Address() + " " + at.Object.Address() })
+		return group.Map(a.Attachments[snapshot.After],
+			func(at *attach.Attachment) string { return at.Host.Address() + " " + at.Object.Address() })
 	}
 	const vm, nic = "aws_instance.vm", " aws_network_interface.nic"
 	assert.Contains(t, allSaid(testkit.Case(t, name)), "This plan cannot tell which interface goes to which node")
 	assert.NotContains(t, allSaid(testkit.CaseWithSources(t, name)), "cannot tell")
 	assert.Equal(t, []string{vm + "[0]" + nic, vm + "[1]" + nic, vm + "[2]" + nic}, interfaces(testkit.Case(t, name)))
-	assert.Equal(t, []string{vm + "[0]" + nic + "[1]", vm + "[1]" + nic + "[2]", vm + "[2]" + nic + "[0]"}, interfaces(testkit.CaseWithSources(t, name)))
+	assert.Equal(t, []string{vm + "[0]" + nic + "[1]", vm + "[1]" + nic + "[2]", vm + "[2]" + nic + "[0]"},
+		interfaces(testkit.CaseWithSources(t, name)))
 }
 
 func kindsOf(a *analysis.Analysis) []findings.Kind {

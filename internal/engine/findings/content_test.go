@@ -9,7 +9,8 @@ import (
 )
 
 func TestARebuiltDiskIsEmptyOnlyIfNothingFillsIt(t *testing.T) {
-	assert.Equal(t, "You removed orders. Terraform destroys the volumes that hold billing and users and builds them again, from the image, in other slots.",
+	assert.Equal(t,
+		"You removed orders. Terraform destroys the volumes that hold billing and users and builds them again, from the image, in other slots.",
 		testkit.Fault(t, "azure-from-image.json").Findings[0].Explanation.String())
 
 	for want, source := range map[string]testkit.Attrs{

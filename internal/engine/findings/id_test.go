@@ -58,7 +58,8 @@ func TestAnIDFollowsWhatHappensToWhichObjects(t *testing.T) {
 	for _, id := range idsOfPlan(t, shifting("ash birch cedar elm", "birch cedar elm")) {
 		assert.NotContains(t, shift, id, "one more is hit")
 	}
-	assert.Equal(t, idsOfPlan(t, shifting("birch cedar", "ash birch cedar")), idsOfPlan(t, shifting("birch cedar", "ash birch cedar elm")), "one more is only created")
+	assert.Equal(t, idsOfPlan(t, shifting("birch cedar", "ash birch cedar")),
+		idsOfPlan(t, shifting("birch cedar", "ash birch cedar elm")), "one more is only created")
 
 	staging := idsOfPlan(t, losing(attrs{"id": "db-STAGING", "allocated_storage": 10}))
 	assert.Equal(t, staging, idsOfPlan(t, losing(attrs{"id": "db-STAGING", "allocated_storage": 20})))

@@ -22,22 +22,24 @@ func TestAPlanThatLeavesSomethingOutSaysSo(t *testing.T) {
 			"Fix the error that terraform plan printed, plan again, and upload the new plan.",
 			"A check on terraform_data.broken failed. The input is wrong.",
 		}},
-		"errored in OpenTofu": {[]byte(`{"format_version":"1.2","terraform_version":"1.11.5","errored":true,"checks":[{"address":{"to_display":"a.b"},"status":"error"}]}`), severity.Danger, []string{
-			"Planning failed, so this plan shows only a part",
-			"OpenTofu stopped on an error. The resources that failed, and all that depend on them, are missing here, and the plan cannot be applied.",
-			"Fix the error that tofu plan printed, plan again, and upload the new plan.",
-			"A check on a.b failed.",
-		}},
+		"errored in OpenTofu": {[]byte(`{"format_version":"1.2","terraform_version":"1.11.5","errored":true,"checks":[{"address":{"to_display":"a.b"},"status":"error"}]}`),
+			severity.Danger, []string{
+				"Planning failed, so this plan shows only a part",
+				"OpenTofu stopped on an error. The resources that failed, and all that depend on them, are missing here, and the plan cannot be applied.",
+				"Fix the error that tofu plan printed, plan again, and upload the new plan.",
+				"A check on a.b failed.",
+			}},
 		"targeted": {testkit.File(t, "other-inputs/targeted.plan.json"), severity.Warning, []string{
 			"This plan covers only part of the configuration",
 			"It was made with -target or a like option. Changes to everything else are missing here, and the next full plan will make them.",
 			"Plan without -target, and upload that plan to see the whole effect.",
 		}},
-		"deferred": {[]byte(`{"format_version":"1.2","complete":false,"deferred_changes":[{"resource_change":{"address":"a.b[*]"}}]}`), severity.Warning, []string{
-			"This plan puts off 1 change",
-			"a.b cannot be planned until other changes are applied. What happens to it is not in the counts, and was not checked.",
-			"After applying, plan again and upload that plan too.",
-		}},
+		"deferred": {[]byte(`{"format_version":"1.2","complete":false,"deferred_changes":[{"resource_change":{"address":"a.b[*]"}}]}`),
+			severity.Warning, []string{
+				"This plan puts off 1 change",
+				"a.b cannot be planned until other changes are applied. What happens to it is not in the counts, and was not checked.",
+				"After applying, plan again and upload that plan too.",
+			}},
 		"changes cut out": {[]byte(`{"planned_values":{"root_module":{"resources":[{"address":"a.b"}]}}}`), severity.Warning, []string{
 			"This file lacks the plan's list of changes",
 			"It has planned values but no resource_changes, so it does not say what is created or destroyed.",
@@ -65,7 +67,8 @@ func TestWhatAPlanCannotTellIsANote(t *testing.T) {
 	}{
 		"complete": {`"complete":true`, nil},
 		"silent on completeness": {`"errored":false`, []string{
-			"This plan does not say whether it is complete", "Only Terraform 1.8 and later record the use of -target. If it was used, changes are missing here.",
+			"This plan does not say whether it is complete",
+			"Only Terraform 1.8 and later record the use of -target. If it was used, changes are missing here.",
 		}},
 		"failed check": {`"complete":true,"checks":[{"instances":[{"address":{"to_display":"check.a"},"status":"fail","problems":[{"message":"No."}]},{"status":"pass"}]}]`, []string{
 			"1 check failed", "A check on check.a failed. No.",

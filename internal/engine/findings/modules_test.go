@@ -18,7 +18,9 @@ import (
 func TestAModuleWithMovedBlocksOfItsOwnMovesWhole(t *testing.T) {
 	t.Parallel()
 	offer := testkit.Fault(t, "module-has-moved/plan.json").Findings[0]
-	assert.Equal(t, moved.HCL([]moved.Move{{From: "module.db[0]", To: `module.db["alpha"]`}, {From: "module.db[1]", To: `module.db["beta"]`}}), offer.MovedHCL)
+	assert.Equal(t, moved.HCL([]moved.Move{
+		{From: "module.db[0]", To: `module.db["alpha"]`}, {From: "module.db[1]", To: `module.db["beta"]`},
+	}), offer.MovedHCL)
 	require.Len(t, offer.Pairs, 2)
 	assert.Equal(t, "module.db[0].terraform_data.this", offer.Pairs[0].From)
 
@@ -82,7 +84,8 @@ func TestBlocksForModulesAreAccepted(t *testing.T) {
 			"module.a.terraform_data.this",
 		},
 		"the old instance stays": {
-			call("a", "counted", `name = "ash"`), call("a", "one", `name = "ash-0"`) + call("b", "one", `name = "ash-1"`), "module.a.terraform_data.this[0]",
+			call("a", "counted", `name = "ash"`),
+			call("a", "one", `name = "ash-0"`) + call("b", "one", `name = "ash-1"`), "module.a.terraform_data.this[0]",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -59,10 +59,12 @@ func TestNoOfferedBlockIsRejectedOrSkipped(t *testing.T) {
 		before, after string
 		refused       string // a block that is not offered, since it would not work
 	}{
-		"out of a resource that stays":  {before: counted("a", `["ash", "birch"]`), after: counted("a", `["ash"]`) + single("b", "birch")},
-		"no key to a key":               {before: single("a", "ash"), after: keyed("a", `["ash"]`)},
-		"a key to no key":               {before: keyed("a", `["ash"]`), after: single("a", "ash")},
-		"two resources trade objects":   {before: counted("a", `["ash"]`) + counted("b", `["birch"]`), after: keyed("a", `["birch"]`) + keyed("b", `["ash"]`)},
+		"out of a resource that stays": {before: counted("a", `["ash", "birch"]`), after: counted("a", `["ash"]`) + single("b", "birch")},
+		"no key to a key":              {before: single("a", "ash"), after: keyed("a", `["ash"]`)},
+		"a key to no key":              {before: keyed("a", `["ash"]`), after: single("a", "ash")},
+		"two resources trade objects": {
+			before: counted("a", `["ash"]`) + counted("b", `["birch"]`), after: keyed("a", `["birch"]`) + keyed("b", `["ash"]`),
+		},
 		"the source loses its count":    {before: counted("a", `["ash", "birch"]`), after: single("a", "ash") + single("b", "birch")},
 		"the destination gains a count": {before: single("a", "ash") + single("b", "birch"), after: counted("a", `["ash", "birch"]`)},
 		"the source is switched off":    {before: single("a", "ash"), after: counted("a", `[]`) + single("b", "ash")},

@@ -32,16 +32,24 @@ func TestPositionPicksAPlace(t *testing.T) {
 			build: placed("zone", "abab", "abca", "var.zones"), want: one("rewired danger: 2 nodes move to other zones, which rebuilds them"),
 			says: []string{"from two today and from three after this plan. cedar goes from west-a to west-c.", "keeps today's zone for 2 objects"},
 		},
-		"a second subnet from outside": {build: placed("subnet_id", "aaaa", "abab", "var.subnets"), want: one("rewired danger: 2 nodes move to other subnets, which rebuilds them")},
+		"a second subnet from outside": {
+			build: placed("subnet_id", "aaaa", "abab", "var.subnets"),
+			want:  one("rewired danger: 2 nodes move to other subnets, which rebuilds them"),
+		},
 		"a zone goes": {
 			build: placed("zone", "abca", "abab", "var.zones"), want: one("rewired danger: 1 node moves to another zone, which rebuilds it"),
 			says: []string{"dune goes from west-a to west-b. One more leaves a zone that is no longer used.", "keeps today's zone for 1 object"},
 		},
-		"a division, as the count grows": {build: placed("zone", "aabb", "aaabbb", "var.zones"), want: one("rewired danger: 1 node moves to another zone, which rebuilds it")},
-		"a division moves two":           {build: placed("zone", "aabbcc", "aaabbb", "var.zones"), want: one("rewired danger: 1 node moves to another zone, which rebuilds it")},
+		"a division, as the count grows": {
+			build: placed("zone", "aabb", "aaabbb", "var.zones"), want: one("rewired danger: 1 node moves to another zone, which rebuilds it"),
+		},
+		"a division moves two": {
+			build: placed("zone", "aabbcc", "aaabbb", "var.zones"), want: one("rewired danger: 1 node moves to another zone, which rebuilds it"),
+		},
 		"a zone comes first": {
-			build: placed("zone", "bcd", "abc", "data.acme_zones.all.names"), want: one("shift danger: The zones follow list position, so 3 nodes are rebuilt"),
-			says: one("the data source data.acme_zones.all"),
+			build: placed("zone", "bcd", "abc", "data.acme_zones.all.names"),
+			want:  one("shift danger: The zones follow list position, so 3 nodes are rebuilt"),
+			says:  one("the data source data.acme_zones.all"),
 		},
 		"three zones in another order": {
 			build: placed("zone", "abcab", "bacba", "var.zones"), want: one("rewired danger: 4 nodes move to other zones, which rebuilds them"),
@@ -76,13 +84,15 @@ func TestNumberedNamesPointElsewhere(t *testing.T) {
 	}
 	run(t, map[string]scenario{
 		"by links": {
-			build: both(hosts, records("ash cedar dune", "ash birch cedar dune")), want: one("rewired warning: 2 records come to point at other nodes"),
-			says: one("node-1 goes from cedar to birch. node-2 goes from dune to cedar."),
+			build: both(hosts, records("ash cedar dune", "ash birch cedar dune")),
+			want:  one("rewired warning: 2 records come to point at other nodes"),
+			says:  one("node-1 goes from cedar to birch. node-2 goes from dune to cedar."),
 		},
 		"an append": {build: both(hosts, records("ash cedar dune", "ash cedar dune birch"))},
 		"by addresses": {
-			build: listed("acme_record.r[%d]", "2 3 4", "1 2 3 4", inPlace, literal), want: one("shift warning: Inserting 10.0.0.1 puts the wrong value on 3 records"),
-			says: one("gives three records another value"),
+			build: listed("acme_record.r[%d]", "2 3 4", "1 2 3 4", inPlace, literal),
+			want:  one("shift warning: Inserting 10.0.0.1 puts the wrong value on 3 records"),
+			says:  one("gives three records another value"),
 		},
 	})
 }
@@ -101,7 +111,9 @@ resource "terraform_data" "node" {
 	}{
 		"arithmetic": {"element(var.zones, i)", `["a", "b"]`, `["a", "b", "c"]`, []findings.Kind{findings.Rewired}},
 		"a failover": {"element(var.zones, i)", `["a", "b"]`, `["b", "a"]`, []findings.Kind{}},
-		"a table":    {"var.zones[name]", `{ ash = "a", birch = "b", cedar = "a" }`, `{ ash = "a", birch = "b", cedar = "c" }`, []findings.Kind{}},
+		"a table": {
+			"var.zones[name]", `{ ash = "a", birch = "b", cedar = "a" }`, `{ ash = "a", birch = "b", cedar = "c" }`, []findings.Kind{},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := testkit.NewWorkspace(t, "tofu")

@@ -42,21 +42,28 @@ func TestThePointIsMade(t *testing.T) {
 			build: spread(1, 2, false), want: one("rewired danger: 3 volumes in use move to other nodes"),
 			says: one("There is only one node today. aws_volume_attachment.a picks its node by index mod 2 after this plan."), never: one("mod 1"),
 		},
-		"from two hosts to three":          {build: spread(2, 3, false), want: one("rewired danger: 4 volumes in use move to other nodes"), says: one("by index mod 2 today and by index mod 3")},
+		"from two hosts to three": {
+			build: spread(2, 3, false), want: one("rewired danger: 4 volumes in use move to other nodes"),
+			says: one("by index mod 2 today and by index mod 3"),
+		},
 		"growth that replaces all":         {build: spread(2, 3, true), says: one("This plan cannot tell whether 6 volumes move")},
 		"growth from one that is replaced": {build: spread(1, 2, true), says: one("This plan cannot tell whether 6 volumes move")},
 		"a volume gets a smaller one's size": {
-			build: listed(disks, "birch elm", "elm birch", inPlace, sized), want: one("shift danger: Reordering the list puts the wrong name on 2 volumes"),
-			says: one("d[0] would shrink from 50 to 30 GiB."), never: one("This plan shrinks"),
+			build: listed(disks, "birch elm", "elm birch", inPlace, sized),
+			want:  one("shift danger: Reordering the list puts the wrong name on 2 volumes"),
+			says:  one("d[0] would shrink from 50 to 30 GiB."), never: one("This plan shrinks"),
 		},
 		"a volume shrinks by itself": {
-			build: func(p *testkit.Plan) { p.Update("acme_disk.d", attrs{"size": 50}, attrs{"size": 20}) }, says: one("This plan shrinks 1 volume: d would shrink from 50 to 20 GiB."),
+			build: func(p *testkit.Plan) { p.Update("acme_disk.d", attrs{"size": 50}, attrs{"size": 20}) },
+			says:  one("This plan shrinks 1 volume: d would shrink from 50 to 20 GiB."),
 		},
 		"names sorted as text": {
-			build: listed(servers, "db1 db2 db3", "db1 db10 db2 db3", replaced, named), want: one("shift danger: Inserting db10 rebuilds db2 and db3"), says: one("db10 comes before db2"),
+			build: listed(servers, "db1 db2 db3", "db1 db10 db2 db3", replaced, named),
+			want:  one("shift danger: Inserting db10 rebuilds db2 and db3"), says: one("db10 comes before db2"),
 		},
 		"the headline names data that goes beside the nodes": {
-			build: both(listed(servers, "ash birch cedar", "birch cedar", replaced, named), listed(disks, "a b c", "a b", replaced, func(element) attrs { return attrs{"size": 10} }),
+			build: both(listed(servers, "ash birch cedar", "birch cedar", replaced, named),
+				listed(disks, "a b c", "a b", replaced, func(element) attrs { return attrs{"size": 10} }),
 				func(p *testkit.Plan) {
 					p.Refer("acme_server.s", "count", "var.names")
 					p.Refer("acme_disk.d", "count", "var.names")

@@ -127,7 +127,9 @@ func rewiredPairs(a *analysis.Analysis) [][3]string {
 }
 
 func TestRewiredNamesWhatTheApplyMoved(t *testing.T) {
-	moves := map[string]int{"volumes-wraparound": 6, "azure-disks": 2, "volumes-divided": 9, "modules-ring": 8, "addresses-offset": 4, "named-hosts": 5}
+	moves := map[string]int{
+		"volumes-wraparound": 6, "azure-disks": 2, "volumes-divided": 9, "modules-ring": 8, "addresses-offset": 4, "named-hosts": 5,
+	}
 	forEachAppliedCase(t, func(t *testing.T, name string, a *analysis.Analysis, states [2][]stateAttachment) {
 		var want [][3]string
 		for _, old := range states[0] {
@@ -174,7 +176,9 @@ func TestAttachmentLinksAgreeWithTheStates(t *testing.T) {
 }
 
 func TestPlansThatMoveNothing(t *testing.T) {
-	for _, name := range []string{"silent-shift/new-image", "silent-shift/insert", "volumes-wraparound/for-each-moved", "device-collision/odd"} {
+	for _, name := range []string{
+		"silent-shift/new-image", "silent-shift/insert", "volumes-wraparound/for-each-moved", "device-collision/odd",
+	} {
 		t.Run(name, func(t *testing.T) {
 			a := testkit.Case(t, name+".plan.json")
 			require.NotEmpty(t, a.Attachments[snapshot.Before])

@@ -49,7 +49,8 @@ func run(t *testing.T, scenarios map[string]scenario) {
 			for _, n := range a.Notes {
 				text += fmt.Sprintln(n.Title+":", n.Detail)
 			}
-			titles := strings.Join(group.Map(a.Findings, func(f *findings.Finding) string { return fmt.Sprintf("%s %s: %s", f.Kind, f.Severity, f.Title) }), "\n")
+			titles := strings.Join(group.Map(a.Findings,
+				func(f *findings.Finding) string { return fmt.Sprintf("%s %s: %s", f.Kind, f.Severity, f.Title) }), "\n")
 			assert.Equal(t, strings.Join(c.want, "\n"), titles)
 			for _, phrase := range c.says {
 				assert.Contains(t, text, phrase)

@@ -41,9 +41,11 @@ func TestTheStrongestNameIsTheObjects(t *testing.T) {
 		"an assigned name is only shown": {"aws_iam_role.x", attrs{"name": "app-1", "name_prefix": "app-", "tags": nil}, "app-1", ""},
 		"so is an address's IP":          {"aws_eip.x", attrs{"public_ip": "192.0.2.7", "tags": nil}, "192.0.2.7", ""},
 		"inside a dynamic value":         {"terraform_data.x", attrs{"input": attrs{"hostname": "ash"}, "tags": nil}, "ash", "ash"},
-		"in any dynamic value":           {"kubernetes_manifest.x", attrs{"manifest": attrs{"metadata": attrs{"name": "api"}}, "tags": nil}, "api", "api"},
-		"a dynamic value that is text":   {"terraform_data.x", attrs{"input": "ash", "tags": nil}, "ash", "ash"},
-		"a hidden name is only matched":  {"acme_user.x", attrs{"name": "(hidden#1)", "tags": nil}, "", "(hidden#1)"},
+		"in any dynamic value": {
+			"kubernetes_manifest.x", attrs{"manifest": attrs{"metadata": attrs{"name": "api"}}, "tags": nil}, "api", "api",
+		},
+		"a dynamic value that is text":  {"terraform_data.x", attrs{"input": "ash", "tags": nil}, "ash", "ash"},
+		"a hidden name is only matched": {"acme_user.x", attrs{"name": "(hidden#1)", "tags": nil}, "", "(hidden#1)"},
 	} {
 		in := only(t, c.address, testkit.Merge(tagged, c.values))
 		assert.Equal(t, c.shown, identity.Name(in, snapshot.Before), name)
@@ -95,7 +97,8 @@ func twinsOf(a *analysis.Analysis) []string {
 
 func TestARetaggedDatabaseIsStillItself(t *testing.T) {
 	a := testkit.Fault(t, "rekey-and-retag.json")
-	assert.Equal(t, []string{`aws_db_instance.db[0] > aws_db_instance.db["orders"]`, `aws_db_instance.db[1] > aws_db_instance.db["users"]`}, twinsOf(a))
+	assert.Equal(t, []string{`aws_db_instance.db[0] > aws_db_instance.db["orders"]`, `aws_db_instance.db[1] > aws_db_instance.db["users"]`},
+		twinsOf(a))
 	assert.Equal(t, []string{"tags.Name"}, a.Twins.Pairs[0].Edits)
 	assert.Equal(t, findings.Rekeyed, a.Findings[0].Kind)
 }
@@ -107,12 +110,21 @@ func TestTwinsByRankedEvidence(t *testing.T) {
 		old, next attrs
 		same      bool
 	}{
-		"one unique name, another tag": {"aws_s3_bucket", attrs{"bucket": "logs", "tags": tag("a")}, attrs{"bucket": "logs", "tags": tag("b")}, true},
-		"one tag, another unique name": {"aws_s3_bucket", attrs{"bucket": "logs", "tags": tag("a")}, attrs{"bucket": "data", "tags": tag("a")}, false},
-		"one parent, another tag":      {"aws_s3_object", attrs{"bucket": "logs", "tags": tag("a")}, attrs{"bucket": "logs", "tags": tag("b")}, false},
-		"one name in another place":    {"aws_sqs_queue", attrs{"name": "jobs", "region": "eu-west-1"}, attrs{"name": "jobs", "region": "us-east-1"}, false},
+		"one unique name, another tag": {
+			"aws_s3_bucket", attrs{"bucket": "logs", "tags": tag("a")}, attrs{"bucket": "logs", "tags": tag("b")}, true,
+		},
+		"one tag, another unique name": {
+			"aws_s3_bucket", attrs{"bucket": "logs", "tags": tag("a")}, attrs{"bucket": "data", "tags": tag("a")}, false,
+		},
+		"one parent, another tag": {
+			"aws_s3_object", attrs{"bucket": "logs", "tags": tag("a")}, attrs{"bucket": "logs", "tags": tag("b")}, false,
+		},
+		"one name in another place": {
+			"aws_sqs_queue", attrs{"name": "jobs", "region": "eu-west-1"}, attrs{"name": "jobs", "region": "us-east-1"}, false,
+		},
 		"an assigned name is no obstacle": {
-			"aws_iam_role", attrs{"name": "app-20261225154816086800000002", "name_prefix": "app-"}, attrs{"name": testkit.Unknown, "name_prefix": "app-"}, true,
+			"aws_iam_role", attrs{"name": "app-20261225154816086800000002", "name_prefix": "app-"},
+			attrs{"name": testkit.Unknown, "name_prefix": "app-"}, true,
 		},
 	} {
 		p := testkit.NewPlan(t)

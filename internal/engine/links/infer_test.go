@@ -43,15 +43,21 @@ func TestInference(t *testing.T) {
 		picks         []pick
 		want          []any // the node of each unknown value; nil where the plan cannot tell
 	}{
-		"mod 6 and not mod 3":     {[]any{0, 1, 2}, []any{3, 4, 5}, counted(0, 1, 2, nil, nil, nil, 0, 1, 2, nil), []any{3, 4, 5, 3}},
-		"the only new node":       {[]any{0, 1}, []any{2}, counted(1, nil, 1, 0, nil), []any{2, 2}},
-		"part of the key":         {[]any{"oak"}, []any{"ash", "elm"}, []pick{{"oak:f", "oak"}, {"ash:f", nil}, {"elm:f", nil}}, []any{"ash", "elm"}},
-		"names that count from 1": {[]any{"n1"}, []any{"n2", "n3"}, []pick{{"d1", "n1"}, {"d2", nil}, {"d3", nil}, {"d4", "n1"}, {"d5", nil}}, []any{"n2", "n3", "n2"}},
-		"an even spread":          {[]any{0, 1}, []any{2, 3}, counted(0, 0, 0, 1, 1, nil, nil, nil, nil, nil), []any{2, 2, 2, 3, 3}},
+		"mod 6 and not mod 3": {[]any{0, 1, 2}, []any{3, 4, 5}, counted(0, 1, 2, nil, nil, nil, 0, 1, 2, nil), []any{3, 4, 5, 3}},
+		"the only new node":   {[]any{0, 1}, []any{2}, counted(1, nil, 1, 0, nil), []any{2, 2}},
+		"part of the key": {
+			[]any{"oak"}, []any{"ash", "elm"}, []pick{{"oak:f", "oak"}, {"ash:f", nil}, {"elm:f", nil}}, []any{"ash", "elm"},
+		},
+		"names that count from 1": {
+			[]any{"n1"}, []any{"n2", "n3"}, []pick{{"d1", "n1"}, {"d2", nil}, {"d3", nil}, {"d4", "n1"}, {"d5", nil}}, []any{"n2", "n3", "n2"},
+		},
+		"an even spread": {[]any{0, 1}, []any{2, 3}, counted(0, 0, 0, 1, 1, nil, nil, nil, nil, nil), []any{2, 2, 2, 3, 3}},
 
-		"no rule fits":                   {[]any{0, 1}, []any{2, 3}, counted(1, nil, 1, 0, nil), []any{nil, nil}},
-		"either part of the key":         {[]any{"a"}, []any{"b", "c"}, []pick{{"a-a", "a"}, {"b-c", nil}, {"b-b", nil}}, []any{nil, "b"}},
-		"a division or an even spread":   {[]any{0}, []any{1, 2, 3}, counted(0, 0, 0, nil, nil, nil, nil, nil, nil, nil), []any{1, 1, nil, 2, 2, nil, 3}},
+		"no rule fits":           {[]any{0, 1}, []any{2, 3}, counted(1, nil, 1, 0, nil), []any{nil, nil}},
+		"either part of the key": {[]any{"a"}, []any{"b", "c"}, []pick{{"a-a", "a"}, {"b-c", nil}, {"b-b", nil}}, []any{nil, "b"}},
+		"a division or an even spread": {
+			[]any{0}, []any{1, 2, 3}, counted(0, 0, 0, nil, nil, nil, nil, nil, nil, nil), []any{1, 1, nil, 2, 2, nil, 3},
+		},
 		"names in an unrecorded order":   {[]any{"oak"}, []any{"ash", "elm"}, counted("oak", nil, nil), []any{nil, nil}},
 		"no pair, and other keys":        {nil, []any{0, 1}, counted(nil, nil, nil), []any{nil, nil, nil}},
 		"sorted, so that all is unknown": {[]any{0}, []any{1}, counted(nil, nil, nil), []any{nil, nil, nil}},

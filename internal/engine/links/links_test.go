@@ -64,9 +64,11 @@ func TestMatchingValues(t *testing.T) {
 		refers    bool
 		linked    bool
 	}{
-		"id":                         {attrs{"id": "vol-0a1b2c3d"}, "source", "vol-0a1b2c3d", false, true},
-		"ARN":                        {attrs{"id": "jobs", "arn": arn}, "source", arn, false, true},
-		"Azure id in another case":   {attrs{"id": azure}, "source", "/subscriptions/1/resourcegroups/MAIN/providers/Microsoft.Compute/disks/a", false, true},
+		"id":  {attrs{"id": "vol-0a1b2c3d"}, "source", "vol-0a1b2c3d", false, true},
+		"ARN": {attrs{"id": "jobs", "arn": arn}, "source", arn, false, true},
+		"Azure id in another case": {
+			attrs{"id": azure}, "source", "/subscriptions/1/resourcegroups/MAIN/providers/Microsoft.Compute/disks/a", false, true,
+		},
 		"self link of a beta API":    {attrs{"id": google}, "source", "https://www.googleapis.com/compute/beta/" + google, false, true},
 		"name with a reference":      {attrs{"id": "x", "name": "logs"}, "source", "logs", true, true},
 		"number with a reference":    {attrs{"id": "4711"}, "source", 4711, true, true},

@@ -14,7 +14,8 @@ import (
 )
 
 var awkward = moved.Command{
-	"state", `a["say \"hi\""]`, `ends\`, `b["x\\"]`, "it's", "$(touch ran)", "`touch ran`", "$HOME", "two words", "line\nbreak", "日本語😀", "‘; touch ran; ’", "*", "-x", "",
+	"state", `a["say \"hi\""]`, `ends\`, `b["x\\"]`, "it's", "$(touch ran)", "`touch ran`",
+	"$HOME", "two words", "line\nbreak", "日本語😀", "‘; touch ran; ’", "*", "-x", "",
 }
 
 // runWithStub runs a script with a stand-in for Terraform, which notes its arguments and fails on "fail".

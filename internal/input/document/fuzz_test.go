@@ -81,7 +81,9 @@ func slotsOf(v any) (all []slot) {
 
 // Byte mutations mostly break the syntax. These keep it, and so get further.
 func TestFilesWithSwappedValuesAreReadOrRefused(t *testing.T) {
-	sources := append([]string{string(testkit.File(t, "secrets/change.plan.json")), string(testkit.File(t, "secrets/before.tfstate"))}, seeds...)
+	sources := append([]string{
+		string(testkit.File(t, "secrets/change.plan.json")), string(testkit.File(t, "secrets/before.tfstate")),
+	}, seeds...)
 	odd := []string{`null`, `true`, `-1`, `1e400`, `""`, `"(hidden#1)"`, `[]`, `{}`, `[null]`, `{"":{"":[true]}}`}
 	r := rand.New(rand.NewPCG(5, 6))
 	for i := range 3000 {

@@ -107,7 +107,8 @@ func TestWhateverDepthIsAcceptedCanBeReadAgain(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			requireRoundTrip(t, testkit.Analyze(t, []byte(c.make(c.deepest))))
 			_, err := input.Read(strings.NewReader(c.make(c.deepest+1)), 1<<20)
-			assert.EqualError(t, err, "The file nests more than 512 levels deep, which is the limit. Upload the unedited output of `terraform show -json`.")
+			assert.EqualError(t, err,
+				"The file nests more than 512 levels deep, which is the limit. Upload the unedited output of `terraform show -json`.")
 		})
 	}
 }

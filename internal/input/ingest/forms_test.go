@@ -68,23 +68,26 @@ func prefixed(pattern, content string) string {
 func formsOf(t *testing.T, file string) map[string]string {
 	tree := value.ParseEmbedded(file)
 	line, indented := reordered(tree, false), pretty(t, file)
-	action := "[command]/home/runner/work/_temp/1/terraform-bin show -json tfplan\n" + line + "\n::debug::Terraform exited with code 0.\n::debug::stdout: " +
+	action := "[command]/home/runner/work/_temp/1/terraform-bin show -json tfplan\n" + line +
+		"\n::debug::Terraform exited with code 0.\n::debug::stdout: " +
 		line + "%0A\n::debug::stderr: \n\n::set-output name=stdout::" + line + "%0A\n"
 	return map[string]string{
-		"byte order mark":             "\uFEFF" + file,
-		"UTF-16 from PowerShell":      utf16(t, file+"\r\n", unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16 big-endian":           utf16(t, file, unicode.BigEndian, unicode.UseBOM),
-		"pretty with CRLF":            "\r\n" + strings.ReplaceAll(indented, "\n", "\r\n"),
-		"sorted keys":                 line,
-		"reversed keys":               reordered(tree, true),
-		"gzip":                        zipped(t, file),
-		"gzip twice":                  zipped(t, zipped(t, file)),
-		"gzip of UTF-16":              zipped(t, utf16(t, file, unicode.LittleEndian, unicode.UseBOM)),
-		"setup-terraform":             action,
-		"downloaded GitHub log":       prefixed("2026-01-02T03:04:05.%07dZ ", strings.ReplaceAll(action, "::debug::", "##[debug]")),
-		"Terragrunt":                  "10:00:00.000 INFO   Downloading {source}\n\x1b[0;90m10:00:01.000\x1b[0m STDOUT [app] terraform: " + line + "\n10:00:02.000 INFO   Done\n",
-		"old Terragrunt":              "[terragrunt] 2020/01/02 03:04:05 Running command: terraform show -json\n" + file,
-		"JSON log lines":              `{"level":"info","msg":"start"}` + "\n" + `{"timestamp":"1","version":"2"}` + "\n" + file + "\n" + `{"level":"info"}`,
+		"byte order mark":        "\uFEFF" + file,
+		"UTF-16 from PowerShell": utf16(t, file+"\r\n", unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16 big-endian":      utf16(t, file, unicode.BigEndian, unicode.UseBOM),
+		"pretty with CRLF":       "\r\n" + strings.ReplaceAll(indented, "\n", "\r\n"),
+		"sorted keys":            line,
+		"reversed keys":          reordered(tree, true),
+		"gzip":                   zipped(t, file),
+		"gzip twice":             zipped(t, zipped(t, file)),
+		"gzip of UTF-16":         zipped(t, utf16(t, file, unicode.LittleEndian, unicode.UseBOM)),
+		"setup-terraform":        action,
+		"downloaded GitHub log":  prefixed("2026-01-02T03:04:05.%07dZ ", strings.ReplaceAll(action, "::debug::", "##[debug]")),
+		"Terragrunt": "10:00:00.000 INFO   Downloading {source}\n\x1b[0;90m10:00:01.000\x1b[0m STDOUT [app] terraform: " + line +
+			"\n10:00:02.000 INFO   Done\n",
+		"old Terragrunt": "[terragrunt] 2020/01/02 03:04:05 Running command: terraform show -json\n" + file,
+		"JSON log lines": `{"level":"info","msg":"start"}` + "\n" + `{"timestamp":"1","version":"2"}` + "\n" + file + "\n" +
+			`{"level":"info"}`,
 		"timestamp on every line":     prefixed("[2026-01-02T03:04:05.%05dZ] ", "Started\n"+indented+"\nFinished"),
 		"prefix that grows in length": prefixed("#8 0.%d ", indented),
 		"warning before":              "Warning: \"x\" is deprecated\n  on main.tf line 1: resource \"a\" \"b\" {\n\n" + indented,
@@ -92,7 +95,9 @@ func formsOf(t *testing.T, file string) map[string]string {
 }
 
 func TestEveryFormOfAFileReadsAlike(t *testing.T) {
-	for _, name := range []string{"every-action/change.plan.json", "secrets/before.state.json", "secrets/before.tfstate", "other-inputs/version3.tfstate"} {
+	for _, name := range []string{
+		"every-action/change.plan.json", "secrets/before.state.json", "secrets/before.tfstate", "other-inputs/version3.tfstate",
+	} {
 		file := recorded(t, name)
 		want := understood(t, strings.NewReader(file))
 		for form, content := range formsOf(t, file) {

@@ -36,7 +36,8 @@ func TestEveryRecordedAction(t *testing.T) {
 		reason string
 	}{
 		"kept": {snapshot.NoOp, ""}, "updated": {snapshot.Update, ""}, "created": {snapshot.Create, ""},
-		"replaced": {snapshot.Replace, "replace_because_cannot_update"}, "swapped": {snapshot.ReplaceCreateFirst, "replace_because_cannot_update"},
+		"replaced": {snapshot.Replace, "replace_because_cannot_update"},
+		"swapped":  {snapshot.ReplaceCreateFirst, "replace_because_cannot_update"},
 		"follower": {snapshot.Replace, "replace_by_triggers"}, "forgotten": {snapshot.Forget, "delete_because_no_resource_config"},
 		"new_name": {snapshot.NoOp, ""}, "imported": {snapshot.NoOp, ""},
 	} {
@@ -56,7 +57,9 @@ func TestEveryRecordedAction(t *testing.T) {
 	for _, in := range s.Resource("terraform_data.odd_keys_renamed").Instances {
 		keys = append(keys, in.Addr.Key.Text())
 	}
-	assert.ElementsMatch(t, []string{"0", "a.b[1]", `say "hi"`, `back\slash`, "it's $HOME", "${x} %{y}", "日本語", "<script>alert(1)</script>", "=1+1", "a|b`c"}, keys)
+	assert.ElementsMatch(t, []string{
+		"0", "a.b[1]", `say "hi"`, `back\slash`, "it's $HOME", "${x} %{y}", "日本語", "<script>alert(1)</script>", "=1+1", "a|b`c",
+	}, keys)
 }
 
 func TestAddresses(t *testing.T) {
@@ -119,7 +122,8 @@ func TestEverySpellingOfChecks(t *testing.T) {
 		"1.2":       `"condition_results":[{"address":"a.b[0]","result":false,"error_message":"No."}]`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			assert.Equal(t, []snapshot.Check{{Address: "a.b[0]", Status: "fail", Problems: []string{"No."}}}, read(t, `{"planned_values":{},`+section+`}`).Checks)
+			assert.Equal(t, []snapshot.Check{{Address: "a.b[0]", Status: "fail", Problems: []string{"No."}}},
+				read(t, `{"planned_values":{},`+section+`}`).Checks)
 		})
 	}
 }

@@ -63,7 +63,8 @@ func TestFlatAttributes(t *testing.T) {
 		"absurd length":         {`"x.#":"99999999999","x.0":"a"`, `["a"]`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := read(t, `{"version":3,"serial":1,"modules":[{"path":["root"],"resources":{"a.b":{"primary":{"id":"i","attributes":{`+c.flat+`}}}}}]}`)
+			s := read(t, `{"version":3,"serial":1,"modules":[{"path":["root"],"resources":{"a.b":{"primary":{"id":"i","attributes":{`+c.flat+
+				`}}}}}]}`)
 			assert.Equal(t, `{"id":"i","x":`+c.want+`}`, s.Instances[0].Before.Fingerprint())
 		})
 	}

@@ -24,18 +24,35 @@ func TestTheRecordedSecretsAreGone(t *testing.T) {
 
 func TestMasks(t *testing.T) {
 	for name, c := range map[string]struct{ change, before, after string }{
-		"a changed secret gets another number": {`"before":{"x":"a"},"after":{"x":"b"},"before_sensitive":{"x":true},"after_sensitive":{"x":true}`, `{"x":"(hidden#1)"}`, `{"x":"(hidden#2)"}`},
-		"an unchanged one keeps its number":    {`"before":{"x":"a","y":1},"after":{"x":"a","y":2},"after_sensitive":{"x":true}`, `{"x":"(hidden#1)","y":1}`, `{"x":"(hidden#1)","y":2}`},
-		"either side marks both":               {`"before":{"x":"a"},"after":{"x":"b"},"before_sensitive":{"x":true}`, `{"x":"(hidden#1)"}`, `{"x":"(hidden#2)"}`},
-		"only true marks":                      {`"after":{"x":"a","y":["b"]},"after_sensitive":{"x":{},"y":[false]}`, `null`, `{"x":"a","y":["b"]}`},
-		"one element":                          {`"after":{"x":["a","b"]},"after_sensitive":{"x":[false,true]}`, `null`, `{"x":["a","(hidden#1)"]}`},
-		"a map goes with its keys":             {`"after":{"x":{"k":"a"}},"after_sensitive":{"x":true}`, `null`, `{"x":"(hidden#1)"}`},
-		"a bare true keeps attribute names":    {`"after":{"x":1,"y":true},"after_sensitive":true`, `null`, `{"x":"(hidden#1)","y":"(hidden#2)"}`},
-		"a bare true on a bare value":          {`"after":"a","after_sensitive":true`, `null`, `"(hidden#1)"`},
-		"a list mask on a map":                 {`"after":{"x":{"k":"a"}},"after_sensitive":{"x":[true]}`, `null`, `{"x":{"k":"(hidden#1)"}}`},
-		"a map mask on a string":               {`"after":{"x":"a"},"after_sensitive":{"x":{"k":true}}`, `null`, `{"x":"(hidden#1)"}`},
-		"unset and unknown stay so":            {`"after":{"x":null,"y":""},"after_unknown":{"z":true},"after_sensitive":true`, `null`, `{"x":null,"y":"","z":?}`},
-		"numbers in use are passed over":       {`"after":{"x":"a","y":{"(hidden#1)":0}},"after_sensitive":{"x":true}`, `null`, `{"x":"(hidden#2)","y":{"(hidden#1)":0}}`},
+		"a changed secret gets another number": {
+			`"before":{"x":"a"},"after":{"x":"b"},"before_sensitive":{"x":true},"after_sensitive":{"x":true}`,
+			`{"x":"(hidden#1)"}`, `{"x":"(hidden#2)"}`,
+		},
+		"an unchanged one keeps its number": {
+			`"before":{"x":"a","y":1},"after":{"x":"a","y":2},"after_sensitive":{"x":true}`, `{"x":"(hidden#1)","y":1}`, `{"x":"(hidden#1)","y":2}`,
+		},
+		"either side marks both": {
+			`"before":{"x":"a"},"after":{"x":"b"},"before_sensitive":{"x":true}`, `{"x":"(hidden#1)"}`, `{"x":"(hidden#2)"}`,
+		},
+		"only true marks": {
+			`"after":{"x":"a","y":["b"]},"after_sensitive":{"x":{},"y":[false]}`, `null`, `{"x":"a","y":["b"]}`,
+		},
+		"one element": {
+			`"after":{"x":["a","b"]},"after_sensitive":{"x":[false,true]}`, `null`, `{"x":["a","(hidden#1)"]}`,
+		},
+		"a map goes with its keys": {`"after":{"x":{"k":"a"}},"after_sensitive":{"x":true}`, `null`, `{"x":"(hidden#1)"}`},
+		"a bare true keeps attribute names": {
+			`"after":{"x":1,"y":true},"after_sensitive":true`, `null`, `{"x":"(hidden#1)","y":"(hidden#2)"}`,
+		},
+		"a bare true on a bare value": {`"after":"a","after_sensitive":true`, `null`, `"(hidden#1)"`},
+		"a list mask on a map":        {`"after":{"x":{"k":"a"}},"after_sensitive":{"x":[true]}`, `null`, `{"x":{"k":"(hidden#1)"}}`},
+		"a map mask on a string":      {`"after":{"x":"a"},"after_sensitive":{"x":{"k":true}}`, `null`, `{"x":"(hidden#1)"}`},
+		"unset and unknown stay so": {
+			`"after":{"x":null,"y":""},"after_unknown":{"z":true},"after_sensitive":true`, `null`, `{"x":null,"y":"","z":?}`,
+		},
+		"numbers in use are passed over": {
+			`"after":{"x":"a","y":{"(hidden#1)":0}},"after_sensitive":{"x":true}`, `null`, `{"x":"(hidden#2)","y":{"(hidden#1)":0}}`,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			in := read(t, planOf(c.change)).Instances[0]
@@ -49,17 +66,23 @@ func TestSensitivePathsOfARawState(t *testing.T) {
 	const x, k = `{"type":"get_attr","value":"x"}`, `{"type":"index","value":{"value":"k","type":"string"}}`
 	index := func(n string) string { return `{"type":"index","value":{"value":` + n + `,"type":"number"}}` }
 	for name, c := range map[string]struct{ value, paths, want string }{
-		"attribute":           {`"a"`, `[` + x + `]`, `"(hidden#1)"`},
-		"map key":             {`{"j":"a","k":"b"}`, `[` + x + `,` + k + `]`, `{"j":"a","k":"(hidden#1)"}`},
-		"two positions":       {`["a","b","c"]`, `[` + x + `,` + index("0") + `],[` + x + `,` + index("2") + `]`, `["(hidden#1)","b","(hidden#2)"]`},
-		"member of a set":     {`["j","k"]`, `[` + x + `,` + k + `]`, `"(hidden#1)"`},
-		"number in a set":     {`[80,443]`, `[` + x + `,` + index("443") + `]`, `"(hidden#1)"`},
-		"dynamic value":       {`{"value":{"j":"a","k":"b"},"type":["map","string"]}`, `[` + x + `,` + k + `]`, `{"j":"a","k":"(hidden#1)"}`},
-		"nested dynamic":      {`[{"value":{"k":"b"},"type":["map","string"]}]`, `[` + x + `,` + index("0") + `,` + k + `]`, `[{"type":["map","string"],"value":{"k":"(hidden#1)"}}]`},
+		"attribute": {`"a"`, `[` + x + `]`, `"(hidden#1)"`},
+		"map key":   {`{"j":"a","k":"b"}`, `[` + x + `,` + k + `]`, `{"j":"a","k":"(hidden#1)"}`},
+		"two positions": {
+			`["a","b","c"]`, `[` + x + `,` + index("0") + `],[` + x + `,` + index("2") + `]`, `["(hidden#1)","b","(hidden#2)"]`,
+		},
+		"member of a set": {`["j","k"]`, `[` + x + `,` + k + `]`, `"(hidden#1)"`},
+		"number in a set": {`[80,443]`, `[` + x + `,` + index("443") + `]`, `"(hidden#1)"`},
+		"dynamic value":   {`{"value":{"j":"a","k":"b"},"type":["map","string"]}`, `[` + x + `,` + k + `]`, `{"j":"a","k":"(hidden#1)"}`},
+		"nested dynamic": {
+			`[{"value":{"k":"b"},"type":["map","string"]}]`, `[` + x + `,` + index("0") + `,` + k + `]`,
+			`[{"type":["map","string"],"value":{"k":"(hidden#1)"}}]`,
+		},
 		"key that is not set": {`{"j":"a"}`, `[` + x + `,` + k + `]`, `{"j":"a"}`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := read(t, `{"version":4,"serial":1,"resources":[{"type":"a","name":"b","instances":[{"attributes":{"x":`+c.value+`},"sensitive_attributes":[`+c.paths+`]}]}]}`)
+			s := read(t, `{"version":4,"serial":1,"resources":[{"type":"a","name":"b","instances":[{"attributes":{"x":`+c.value+
+				`},"sensitive_attributes":[`+c.paths+`]}]}]}`)
 			assert.Equal(t, c.want, s.Instances[0].Before.Get("x").Fingerprint())
 		})
 	}
@@ -154,9 +177,13 @@ func TestShortSecretsWithoutAMaskOfTheirOwn(t *testing.T) {
 			`{"resource_changes":[{"address":"terraform_data.b","change":{"after":{"input":"a","output":"a"},"after_sensitive":{"input":true}}}]}`,
 			`{"input":"(hidden#1)","output":"(hidden#1)"}`,
 		},
-		"attribute in the catalog": {`{"resource_changes":[{"address":"random_password.b","change":{"after":{"result":"a","length":1}}}]}`, `{"length":1,"result":"(hidden#1)"}`},
+		"attribute in the catalog": {
+			`{"resource_changes":[{"address":"random_password.b","change":{"after":{"result":"a","length":1}}}]}`,
+			`{"length":1,"result":"(hidden#1)"}`,
+		},
 		"sensitive variable in 0.14": {
-			`{"configuration":{"root_module":{"variables":{"v":{"sensitive":true}},"resources":[{"address":"a.b","expressions":{"x":{"references":["var.v"]}}}]}},` + planOf(`"after":{"x":"a","y":"a"}`)[1:],
+			`{"configuration":{"root_module":{"variables":{"v":{"sensitive":true}},"resources":[{"address":"a.b","expressions":{"x":{"references":["var.v"]}}}]}},` +
+				planOf(`"after":{"x":"a","y":"a"}`)[1:],
 			`{"x":"(hidden#1)","y":"a"}`,
 		},
 	} {
@@ -166,7 +193,8 @@ func TestShortSecretsWithoutAMaskOfTheirOwn(t *testing.T) {
 
 func TestAnOutputOfAWholeResourceLeavesItsIdAlone(t *testing.T) {
 	const values = `{"id":"db-12345678","x":"CANARY-1"}`
-	s := read(t, `{"output_changes":{"o":{"after":`+values+`,"after_sensitive":true}},`+planOf(`"after":` + values + `,"after_sensitive":{"x":true}`)[1:])
+	s := read(t, `{"output_changes":{"o":{"after":`+values+`,"after_sensitive":true}},`+
+		planOf(`"after":` + values + `,"after_sensitive":{"x":true}`)[1:])
 	assert.Equal(t, `{"id":"db-12345678","x":"(hidden#1)"}`, s.Instances[0].After.Fingerprint())
 	assert.Equal(t, `"(hidden#2)"`, s.Outputs[0].After.Fingerprint())
 }

@@ -34,7 +34,8 @@ func TestAPasswordInAPlainParameterStillSpreads(t *testing.T) {
 		"by its name":  `"name":"/db/password","value":"Sun Day!"`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := read(t, `{"resource_changes":[{"address":"aws_ssm_parameter.p","change":{"after":{"type":"String",`+parameter+`,"description":"xQ9zK3m2 Sun Day!"}}}]}`)
+			s := read(t, `{"resource_changes":[{"address":"aws_ssm_parameter.p","change":{"after":{"type":"String",`+parameter+
+				`,"description":"xQ9zK3m2 Sun Day!"}}}]}`)
 			assert.True(t, s.Instances[0].After.Get("description").HasHidden())
 		})
 	}

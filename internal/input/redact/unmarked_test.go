@@ -34,34 +34,38 @@ func TestCopies(t *testing.T) {
 		"inside base64":              {`"hunter-22"`, quote(base64Of("x hunter-22 y")), `"(hidden#1)"`},
 		"in base64 inside JSON":      {`"hunter-22"`, quote(`{"auth":"` + base64Of("user:hunter-22") + `"}`), quote(`{"auth":"(hidden#1)"}`)},
 		"in gzipped user data":       {`"hunter-22"`, quote(base64Of(zip("#!/bin/sh\nlogin hunter-22\n"))), `"(hidden#1)"`},
-		"indented":                   {quote("begin\n" + line + "\nend"), quote("  begin\n  " + line + "\n  end"), `"  begin\n  (hidden#1)\n  end"`},
-		"member of a secret map":     {`{"k":["hunter-22"]}`, `"hunter-22"`, `"(hidden#1)"`},
-		"member of secret JSON":      {quote(`{"password":"hunter-22"}`), `"hunter-22"`, `"(hidden#1)"`},
-		"overlapping":                {`["abc-123-x","123-x-def"]`, `"abc-123-x-def"`, `"(hidden#1)"`},
-		"long number":                {`12345678`, `[12345678,123456789]`, `["(hidden#1)",123456789]`},
-		"word standing alone":        {`"sunshine"`, `"sunshine sunshines"`, `"(hidden#1) sunshines"`},
-		"random letters":             {`"xKqPzLmNbV"`, `{"axKqPzLmNbV":1}`, `{"a(hidden#1)":1}`},
-		"word as a key":              {`"postgres"`, `{"postgres":1}`, `{"postgres":1}`},
-		"short and mixed":            {`"a1b2"`, `["a1b2","i-a1b2c3"]`, `["(hidden#1)","i-a1b2c3"]`},
-		"one digit":                  {`"1"`, `["1",1,"10.0.0.1"]`, `["1",1,"10.0.0.1"]`},
-		"port":                       {`5432`, `5432`, `5432`},
-		"switches":                   {`["true",true,"enabled"]`, `["true",true,"enabled"]`, `["true",true,"enabled"]`},
-		"user beside a password":     {`{"admin_username":"ubuntu"}`, `"ubuntu-22"`, `"ubuntu-22"`},
-		"region in a secret map":     {`{"k":"us-east-1"}`, `"us-east-1a"`, `"us-east-1a"`},
-		"near misses without end":    {quote(strings.Repeat("a", 1<<16) + "b"), quote(strings.Repeat("a", 1<<17)), `"(hidden#1)"`},
-		"base64 of something else":   {`"hunter-22"`, quote(base64Of("plain words")), quote(base64Of("plain words"))},
-		"escaped for XML":            {`"a&b<c>'d"`, `"<v>a&amp;b&lt;c&gt;'d</v>"`, `"<v>(hidden#1)</v>"`},
-		"folded by YAML":             {`"one two-2"`, quote("a: one\n  two-2\nb: c\n"), quote("a: (hidden#1)\nb: c\n")},
-		"encoded twice":              {`"hunter-22"`, quote(base64Of("a: " + base64Of("x hunter-22"))), `"(hidden#1)"`},
-		"in UTF-16":                  {`"hunter-22"`, quote(base64Of("x\x00 \x00h\x00u\x00n\x00t\x00e\x00r\x00-\x002\x002\x00")), `"(hidden#1)"`},
-		"across lines of base64":     {`"hunter-22"`, quote(wrapped[:76] + "\n" + wrapped[76:]), `"(hidden#1)"`},
-		"unzipped beyond reason":     {`"hunter-22"`, quote(base64Of(zip(strings.Repeat("a", 1<<20)))), `"(hidden#1)"`},
-		"any member of flat JSON":    {quote(`{"stripe":"hunter-22"}`), `"hunter-22"`, `"(hidden#1)"`},
-		"generated part of YAML":     {quote("a:\n  b: xQ9zK3m2\n  image: nginx-1.2\n"), `["xQ9zK3m2","nginx-1.2"]`, `["(hidden#1)","nginx-1.2"]`},
-		"item of a list":             {`"xQ9zK3m2,b7Rt4Wq1"`, `"b7Rt4Wq1"`, `"(hidden#1)"`},
-		"host name":                  {`"db.example.com"`, `"db.example.com"`, `"db.example.com"`},
-		"addresses and ids":          {`["10.0.0.0/16","vpc-0a1b2c3d"]`, `["10.0.0.0/16","vpc-0a1b2c3d"]`, `["10.0.0.0/16","vpc-0a1b2c3d"]`},
-		"placeholder in the upload":  {`"hunter-22"`, `"(hidden#1) hunter-22"`, `"(hidden#1) (hidden#2)"`},
+		"indented": {
+			quote("begin\n" + line + "\nend"), quote("  begin\n  " + line + "\n  end"), `"  begin\n  (hidden#1)\n  end"`,
+		},
+		"member of a secret map":   {`{"k":["hunter-22"]}`, `"hunter-22"`, `"(hidden#1)"`},
+		"member of secret JSON":    {quote(`{"password":"hunter-22"}`), `"hunter-22"`, `"(hidden#1)"`},
+		"overlapping":              {`["abc-123-x","123-x-def"]`, `"abc-123-x-def"`, `"(hidden#1)"`},
+		"long number":              {`12345678`, `[12345678,123456789]`, `["(hidden#1)",123456789]`},
+		"word standing alone":      {`"sunshine"`, `"sunshine sunshines"`, `"(hidden#1) sunshines"`},
+		"random letters":           {`"xKqPzLmNbV"`, `{"axKqPzLmNbV":1}`, `{"a(hidden#1)":1}`},
+		"word as a key":            {`"postgres"`, `{"postgres":1}`, `{"postgres":1}`},
+		"short and mixed":          {`"a1b2"`, `["a1b2","i-a1b2c3"]`, `["(hidden#1)","i-a1b2c3"]`},
+		"one digit":                {`"1"`, `["1",1,"10.0.0.1"]`, `["1",1,"10.0.0.1"]`},
+		"port":                     {`5432`, `5432`, `5432`},
+		"switches":                 {`["true",true,"enabled"]`, `["true",true,"enabled"]`, `["true",true,"enabled"]`},
+		"user beside a password":   {`{"admin_username":"ubuntu"}`, `"ubuntu-22"`, `"ubuntu-22"`},
+		"region in a secret map":   {`{"k":"us-east-1"}`, `"us-east-1a"`, `"us-east-1a"`},
+		"near misses without end":  {quote(strings.Repeat("a", 1<<16) + "b"), quote(strings.Repeat("a", 1<<17)), `"(hidden#1)"`},
+		"base64 of something else": {`"hunter-22"`, quote(base64Of("plain words")), quote(base64Of("plain words"))},
+		"escaped for XML":          {`"a&b<c>'d"`, `"<v>a&amp;b&lt;c&gt;'d</v>"`, `"<v>(hidden#1)</v>"`},
+		"folded by YAML":           {`"one two-2"`, quote("a: one\n  two-2\nb: c\n"), quote("a: (hidden#1)\nb: c\n")},
+		"encoded twice":            {`"hunter-22"`, quote(base64Of("a: " + base64Of("x hunter-22"))), `"(hidden#1)"`},
+		"in UTF-16":                {`"hunter-22"`, quote(base64Of("x\x00 \x00h\x00u\x00n\x00t\x00e\x00r\x00-\x002\x002\x00")), `"(hidden#1)"`},
+		"across lines of base64":   {`"hunter-22"`, quote(wrapped[:76] + "\n" + wrapped[76:]), `"(hidden#1)"`},
+		"unzipped beyond reason":   {`"hunter-22"`, quote(base64Of(zip(strings.Repeat("a", 1<<20)))), `"(hidden#1)"`},
+		"any member of flat JSON":  {quote(`{"stripe":"hunter-22"}`), `"hunter-22"`, `"(hidden#1)"`},
+		"generated part of YAML": {
+			quote("a:\n  b: xQ9zK3m2\n  image: nginx-1.2\n"), `["xQ9zK3m2","nginx-1.2"]`, `["(hidden#1)","nginx-1.2"]`,
+		},
+		"item of a list":            {`"xQ9zK3m2,b7Rt4Wq1"`, `"b7Rt4Wq1"`, `"(hidden#1)"`},
+		"host name":                 {`"db.example.com"`, `"db.example.com"`, `"db.example.com"`},
+		"addresses and ids":         {`["10.0.0.0/16","vpc-0a1b2c3d"]`, `["10.0.0.0/16","vpc-0a1b2c3d"]`, `["10.0.0.0/16","vpc-0a1b2c3d"]`},
+		"placeholder in the upload": {`"hunter-22"`, `"(hidden#1) hunter-22"`, `"(hidden#1) (hidden#2)"`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			assert.Equal(t, c.want, read(t, planWithCopy(c.secret, c.other)).Instances[0].After.Get("copy").Fingerprint())
@@ -75,8 +79,10 @@ func redacted(t *testing.T, attributes string) string {
 
 func TestCredentialsAreKnownByName(t *testing.T) {
 	for _, name := range []string{
-		"password", "master_password", "adminPassword", "PGPASSWORD", "password2", "password_wo", "smtp_password_v4", "auth_token", "client_secret",
-		"private_key_pem", "private_key_pem_pkcs8", "AWSSecretKey", "secret_access_key", "api-key", "tunnel1_preshared_key", "primary_connection_string",
+		"password", "master_password", "adminPassword", "PGPASSWORD", "password2",
+		"password_wo", "smtp_password_v4", "auth_token", "client_secret",
+		"private_key_pem", "private_key_pem_pkcs8", "AWSSecretKey", "secret_access_key",
+		"api-key", "tunnel1_preshared_key", "primary_connection_string",
 		"kube_config_raw", "secret_string", "client-key-data", "protected_settings", "primary_key",
 		"ENCRYPTION_KEY", "DB_PASSWORD_PROD", "DB_PW", "GITHUB_PAT", "STRIPE_KEY", "X-Origin-Verify",
 	} {
@@ -88,15 +94,19 @@ func TestCredentialsAreKnownByName(t *testing.T) {
 
 func TestCredentialsInCollections(t *testing.T) {
 	for name, c := range map[string]struct{ given, want string }{
-		"name and value":       {`{"env":[{"name":"DB_PASSWORD","value":"x"}]}`, `{"env":[{"name":"DB_PASSWORD","value":"(hidden#1)"}]}`},
-		"list of passwords":    {`{"passwords":["x","y"]}`, `{"passwords":"(hidden#1)"}`},
-		"map of passwords":     {`{"user_passwords":{"ann":"x"}}`, `{"user_passwords":"(hidden#1)"}`},
-		"pair in another case": {`{"ParameterKey":"DBPassword","ParameterValue":"x"}`, `{"ParameterKey":"DBPassword","ParameterValue":"(hidden#1)"}`},
-		"header with values":   {`{"http_header_name":"X-Api-Key","values":["x"]}`, `{"http_header_name":"X-Api-Key","values":"(hidden#1)"}`},
-		"Kubernetes Secret":    {`{"data":{"A":"eA=="},"kind":"Secret"}`, `{"data":{"A":"(hidden#1)"},"kind":"Secret"}`},
-		"ConfigMap":            {`{"data":{"A":"x"},"kind":"ConfigMap"}`, `{"data":{"A":"x"},"kind":"ConfigMap"}`},
-		"arguments":            {`{"args":["--db-password","x","--token","--port","1"]}`, `{"args":["--db-password","(hidden#1)","--token","--port","1"]}`},
-		"shape in a key":       {`{"m":{"x://u:pw@h":1}}`, `{"m":{"x://u:(hidden#1)@h":1}}`},
+		"name and value":    {`{"env":[{"name":"DB_PASSWORD","value":"x"}]}`, `{"env":[{"name":"DB_PASSWORD","value":"(hidden#1)"}]}`},
+		"list of passwords": {`{"passwords":["x","y"]}`, `{"passwords":"(hidden#1)"}`},
+		"map of passwords":  {`{"user_passwords":{"ann":"x"}}`, `{"user_passwords":"(hidden#1)"}`},
+		"pair in another case": {
+			`{"ParameterKey":"DBPassword","ParameterValue":"x"}`, `{"ParameterKey":"DBPassword","ParameterValue":"(hidden#1)"}`,
+		},
+		"header with values": {`{"http_header_name":"X-Api-Key","values":["x"]}`, `{"http_header_name":"X-Api-Key","values":"(hidden#1)"}`},
+		"Kubernetes Secret":  {`{"data":{"A":"eA=="},"kind":"Secret"}`, `{"data":{"A":"(hidden#1)"},"kind":"Secret"}`},
+		"ConfigMap":          {`{"data":{"A":"x"},"kind":"ConfigMap"}`, `{"data":{"A":"x"},"kind":"ConfigMap"}`},
+		"arguments": {
+			`{"args":["--db-password","x","--token","--port","1"]}`, `{"args":["--db-password","(hidden#1)","--token","--port","1"]}`,
+		},
+		"shape in a key": {`{"m":{"x://u:pw@h":1}}`, `{"m":{"x://u:(hidden#1)@h":1}}`},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, c.want, redacted(t, c.given)) })
 	}
@@ -104,8 +114,10 @@ func TestCredentialsInCollections(t *testing.T) {
 
 func TestLookalikesAreKept(t *testing.T) {
 	for name, v := range map[string]string{
-		"key_name": `"deployer"`, "kms_key_id": `"1234abcd-12ab-34cd-56ef-1234567890ab"`, "key": `"path/to/object"`, "public_key": `"ssh-rsa AAAAB3Nza"`,
-		"secret_id": `"prod/db"`, "secret_name": `"db-1"`, "password_length": `16`, "client_token": `"terraform-2024"`, "http_tokens": `"required"`,
+		"key_name": `"deployer"`, "kms_key_id": `"1234abcd-12ab-34cd-56ef-1234567890ab"`,
+		"key": `"path/to/object"`, "public_key": `"ssh-rsa AAAAB3Nza"`,
+		"secret_id": `"prod/db"`, "secret_name": `"db-1"`, "password_length": `16`,
+		"client_token": `"terraform-2024"`, "http_tokens": `"required"`,
 		"bypass": `"AzureServices"`, "primary_key": `"user_id"`, "authorization": `"COGNITO_USER_POOLS"`, "require_password": `"true"`,
 		"manage_password": `true`, "secret": `"arn:aws:secretsmanager:eu-west-1:1:secret:db"`, "token": `"${TOKEN}"`, "secrets": `["db-1"]`,
 		"url": `"https://git@example.com:8443/a@b"`, "script": `"PASSWORD=$(cat f) run --token $T"`, "description": `"Basic infrastructure"`,

@@ -62,6 +62,8 @@ func FuzzArchive(f *testing.F) {
 	plan := testkit.File(f, withModule)
 	f.Add(testkit.File(f, "other-inputs/binary.tfplan"))
 	f.Add(testkit.SourcesOf(f, withModule).ZIP(f))
-	f.Add(testkit.Files{"tfconfig/modules.json": `[{"Key":"frontend","Dir":"/a"}]`, "tfconfig/m-/a.tf": `module "frontend" {}`, "tfconfig/m-frontend/a.tf": ""}.ZIP(f))
+	f.Add(testkit.Files{
+		"tfconfig/modules.json": `[{"Key":"frontend","Dir":"/a"}]`, "tfconfig/m-/a.tf": `module "frontend" {}`, "tfconfig/m-frontend/a.tf": "",
+	}.ZIP(f))
 	f.Fuzz(func(t *testing.T, archive []byte) { assertStable(t, testkit.AnalyzeWith(t, plan, archive)) })
 }

@@ -95,7 +95,9 @@ func TestAKeyAfterAKeyIsAStepWithoutAName(t *testing.T) {
 }
 
 func TestKeysAreInNaturalOrder(t *testing.T) {
-	keys := []addr.Key{{}, addr.Index(2), addr.Index(10), addr.Name(""), addr.Name("1"), addr.Name("n-02"), addr.Name("n-2"), addr.Name("n-10")}
+	keys := []addr.Key{
+		{}, addr.Index(2), addr.Index(10), addr.Name(""), addr.Name("1"), addr.Name("n-02"), addr.Name("n-2"), addr.Name("n-10"),
+	}
 	for i := 1; i < len(keys); i++ {
 		assert.Negative(t, keys[i-1].Compare(keys[i]), "%s before %s", keys[i-1], keys[i])
 	}

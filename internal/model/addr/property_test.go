@@ -27,7 +27,8 @@ func randomKey(r *rand.Rand) addr.Key {
 	case 1:
 		return addr.Index(r.IntN(1 << 31))
 	default:
-		return addr.Name(randomText(r, "a", "0", ".", "[", "]", `"`, `\`, "$", "%", "{", "}", "~", "\n", "\r", "\t", "\x00", " ", "é", "語", "😀", "\u2028", "\U000e0001"))
+		return addr.Name(randomText(r, "a", "0", ".", "[", "]", `"`, `\`, "$", "%", "{",
+			"}", "~", "\n", "\r", "\t", "\x00", " ", "é", "語", "😀", "\u2028", "\U000e0001"))
 	}
 }
 

@@ -18,7 +18,8 @@ func TestGenericAttributesExistInSomeProvider(t *testing.T) {
 	}
 	// These are for providers without a schema here, and for what authors put in dynamic values.
 	elsewhere := []string{"Name", "default_ip_address", "size_gb", "slot", "unit_number", "ip"}
-	for _, pattern := range slices.Concat(IDs, Handles, Networks, commonNames, ips, zones, SizeAttributes, slices.Concat(contentSources[:]...)) {
+	for _, pattern := range slices.Concat(IDs, Handles, Networks, commonNames,
+		ips, zones, SizeAttributes, slices.Concat(contentSources[:]...)) {
 		exists := slices.ContainsFunc(resources, func(r *schema.Attribute) bool { return r.Lookup(pattern) != nil })
 		assert.True(t, exists || slices.Contains(elsewhere, pattern), pattern)
 	}

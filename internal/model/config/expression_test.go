@@ -12,7 +12,8 @@ import (
 func TestReferencesAreReadOnceAndWithoutTheirPrefixes(t *testing.T) {
 	e := config.FromList([]string{
 		"aws_instance.web[0].id", "aws_instance.web[0]", "aws_instance.web", "data.aws_ami.base.id", "data.aws_ami.base",
-		`module.db["a.b"].port`, `module.db["a.b"]`, "var.names", "local.zones", "each.value.size", "each.value", "path.module", "not a reference",
+		`module.db["a.b"].port`, `module.db["a.b"]`, "var.names", "local.zones",
+		"each.value.size", "each.value", "path.module", "not a reference",
 	})
 	assert.Equal(t, []config.Reference{
 		{Kind: config.Resource, Name: "aws_instance.web", Key: addr.Index(0), Attribute: "id"},

@@ -46,6 +46,7 @@ func TestWithoutAConfigurationTheSchemaSays(t *testing.T) {
 	assert.Equal(t,
 		[]snapshot.Origin{snapshot.Assigned, snapshot.Written, snapshot.Assigned, snapshot.LikelyWritten, snapshot.LikelyAssigned},
 		originsOf(s.Instance("aws_subnet.a"), "id", "vpc_id", "owner_id", "availability_zone", "availability_zone_id"))
-	assert.Equal(t, []snapshot.Origin{snapshot.LikelyWritten, snapshot.LikelyAssigned}, originsOf(s.Instance("acme_thing.b"), "size", "status"),
+	assert.Equal(t, []snapshot.Origin{snapshot.LikelyWritten, snapshot.LikelyAssigned},
+		originsOf(s.Instance("acme_thing.b"), "size", "status"),
 		"names are the last resort")
 }

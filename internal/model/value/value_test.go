@@ -35,13 +35,15 @@ func maskOf(t *testing.T, v *value.Value) string {
 
 func TestParseAndWrite(t *testing.T) {
 	for name, c := range map[string]struct{ given, want string }{
-		"numbers keep every digit":  {`[9007199254740993, 1.10, -0, 1e400]`, `[9007199254740993,1.10,-0,1e400]`},
-		"keys are sorted":           {`{"b":1,"":null,"a":{}}`, `{"":null,"a":{},"b":1}`},
-		"the last of a key counts":  {`{"a":1,"\u0061":2}`, `{"a":2}`},
-		"escapes are undone":        {`"\u003c\ud83d\ude00\n"`, `"<😀\n"`},
-		"a string is not a number":  {`["1",1,"true",true]`, `["1",1,"true",true]`},
-		"objects share a beginning": {`[{"b":1,"a":2},{"b":3},{"b":4,"c":5},{"b":6,"a":7}]`, `[{"a":2,"b":1},{"b":3},{"b":4,"c":5},{"a":7,"b":6}]`},
-		"no input":                  {``, `null`},
+		"numbers keep every digit": {`[9007199254740993, 1.10, -0, 1e400]`, `[9007199254740993,1.10,-0,1e400]`},
+		"keys are sorted":          {`{"b":1,"":null,"a":{}}`, `{"":null,"a":{},"b":1}`},
+		"the last of a key counts": {`{"a":1,"\u0061":2}`, `{"a":2}`},
+		"escapes are undone":       {`"\u003c\ud83d\ude00\n"`, `"<😀\n"`},
+		"a string is not a number": {`["1",1,"true",true]`, `["1",1,"true",true]`},
+		"objects share a beginning": {
+			`[{"b":1,"a":2},{"b":3},{"b":4,"c":5},{"b":6,"a":7}]`, `[{"a":2,"b":1},{"b":3},{"b":4,"c":5},{"a":7,"b":6}]`,
+		},
+		"no input": {``, `null`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			v := parse(t, c.given)

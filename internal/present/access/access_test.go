@@ -38,7 +38,10 @@ func policy(statements ...any) attrs {
 }
 
 func azureRule(access, source string) attrs {
-	return attrs{"name": "ssh", "access": access, "direction": "Inbound", "protocol": "Tcp", "destination_port_range": "22", "source_address_prefix": source}
+	return attrs{
+		"name": "ssh", "access": access, "direction": "Inbound", "protocol": "Tcp",
+		"destination_port_range": "22", "source_address_prefix": source,
+	}
 }
 
 func TestAnUpdateIsWiderOnlyWhereThatIsCertain(t *testing.T) {
@@ -52,45 +55,98 @@ func TestAnUpdateIsWiderOnlyWhereThatIsCertain(t *testing.T) {
 		before, after attrs
 		want          string
 	}{
-		"opened to all":     {sg, securityGroup(ingress(22, 22, "10.0.0.0/8")), securityGroup(ingress(22, 22, "0.0.0.0/0")), "Wider: ingress tcp 22 from 10.0.0.0/8 → 0.0.0.0/0"},
-		"closed again":      {sg, securityGroup(ingress(22, 22, "0.0.0.0/0")), securityGroup(ingress(22, 22, "10.0.0.0/8")), "Narrower: ingress tcp 22 from 0.0.0.0/0 → 10.0.0.0/8"},
-		"two halves joined": {sg, securityGroup(ingress(22, 22, "10.0.0.0/9", "10.128.0.0/9")), securityGroup(ingress(22, 22, "10.0.0.0/8")), "Changed: ingress tcp 22 from 10.0.0.0/8 (instead of 10.0.0.0/9 and 10.128.0.0/9)"},
-		"one half added":    {sg, securityGroup(ingress(22, 22, "10.0.0.0/9")), securityGroup(ingress(22, 22, "10.0.0.0/8")), "Wider: ingress tcp 22 from 10.0.0.0/9 → 10.0.0.0/8"},
-		"covered already":   {sg, securityGroup(ingress(0, 999, "10.0.0.0/8")), securityGroup(ingress(0, 999, "10.0.0.0/8"), ingress(22, 22, "10.1.0.0/16")), "Changed: Adds ingress tcp 22 from 10.1.0.0/16"},
-		"more ports":        {sg, securityGroup(ingress(80, 80, "10.0.0.0/8")), securityGroup(ingress(80, 90, "10.0.0.0/8")), "Wider: ingress tcp 80 → 80-90 from 10.0.0.0/8"},
-		"an unknown range":  {sg, securityGroup(ingress(22, 22, "10.0.0.0/8")), securityGroup(ingress(22, 22, testkit.Unknown)), "Changed: ingress tcp 22 from 10.0.0.0/8 → (known after apply)"},
+		"opened to all": {
+			sg, securityGroup(ingress(22, 22, "10.0.0.0/8")), securityGroup(ingress(22, 22, "0.0.0.0/0")),
+			"Wider: ingress tcp 22 from 10.0.0.0/8 → 0.0.0.0/0",
+		},
+		"closed again": {
+			sg, securityGroup(ingress(22, 22, "0.0.0.0/0")), securityGroup(ingress(22, 22, "10.0.0.0/8")),
+			"Narrower: ingress tcp 22 from 0.0.0.0/0 → 10.0.0.0/8",
+		},
+		"two halves joined": {
+			sg, securityGroup(ingress(22, 22, "10.0.0.0/9", "10.128.0.0/9")), securityGroup(ingress(22, 22, "10.0.0.0/8")),
+			"Changed: ingress tcp 22 from 10.0.0.0/8 (instead of 10.0.0.0/9 and 10.128.0.0/9)",
+		},
+		"one half added": {
+			sg, securityGroup(ingress(22, 22, "10.0.0.0/9")), securityGroup(ingress(22, 22, "10.0.0.0/8")),
+			"Wider: ingress tcp 22 from 10.0.0.0/9 → 10.0.0.0/8",
+		},
+		"covered already": {
+			sg, securityGroup(ingress(0, 999, "10.0.0.0/8")),
+			securityGroup(ingress(0, 999, "10.0.0.0/8"), ingress(22, 22, "10.1.0.0/16")), "Changed: Adds ingress tcp 22 from 10.1.0.0/16",
+		},
+		"more ports": {
+			sg, securityGroup(ingress(80, 80, "10.0.0.0/8")),
+			securityGroup(ingress(80, 90, "10.0.0.0/8")), "Wider: ingress tcp 80 → 80-90 from 10.0.0.0/8",
+		},
+		"an unknown range": {
+			sg, securityGroup(ingress(22, 22, "10.0.0.0/8")), securityGroup(ingress(22, 22, testkit.Unknown)),
+			"Changed: ingress tcp 22 from 10.0.0.0/8 → (known after apply)",
+		},
 		"a group for a range": {
 			sg, securityGroup(ingress(22, 22, "10.0.0.0/8")), securityGroup(testkit.Merge(ingress(22, 22), attrs{"security_groups": []any{"sg-1"}})),
 			"Changed: ingress tcp 22 from 10.0.0.0/8 → sg-1",
 		},
-		"only a description": {sg, securityGroup(ingress(22, 22, "::/0")), securityGroup(testkit.Merge(ingress(22, 22, "::/0"), attrs{"description": "ssh"})), ""},
-
-		"a wildcard":          {iam, policy(allow("s3:GetObject", "*")), policy(allow("s3:*", "*")), "Wider: Allow s3:GetObject → s3:* on *"},
-		"under a wildcard":    {iam, policy(allow("s3:*", "*")), policy(allow([]any{"s3:*", "S3:GetObject"}, "*")), "Changed: Allow S3:GetObject (besides s3:*) on *"},
-		"one action fewer":    {iam, policy(allow([]any{"a:b", "a:c"}, "*")), policy(allow("a:b", "*")), "Narrower: Allow a:b (no longer a:c) on *"},
-		"only respelled":      {iam, policy(allow([]any{"a:b"}, "*")), policy(allow("a:b", []any{"*"})), ""},
-		"denied all the same": {iam, policy(allow("a:b", "*"), allow("iam:*", "*", denies)), policy(allow([]any{"a:b", "iam:PassRole"}, "*"), allow("iam:*", "*", denies)), "Changed: Allow iam:PassRole (besides a:b) on *"},
-		"a denial grows":      {iam, policy(allow("a:b", "*", denies)), policy(allow("a:*", "*", denies)), "Changed: Deny a:b → a:* on *"},
-		"a denial goes":       {iam, policy(allow("a:b", "*", denies), allow("c:d", "*")), policy(allow("c:d", "*")), "Changed: Removes Deny a:b on *"},
-		"a condition goes":    {iam, policy(allow("a:b", "*", inOffice)), policy(allow("a:b", "*")), `Wider: Allow a:b on *, no longer limited by {"IpAddress":{"aws:SourceIp":"192.0.2.0/24"}}`},
-		"a condition comes":   {iam, policy(allow("a:b", "*")), policy(allow("a:b", "*", inOffice)), `Changed: Allow a:b on *, now limited by {"IpAddress":{"aws:SourceIp":"192.0.2.0/24"}}`},
-		"more are excepted": {
-			iam, policy(allow(nil, "*", attrs{"NotAction": "a:b"})), policy(allow(nil, "*", attrs{"NotAction": "a:*"})), "Changed: Allow on *, limited by NotAction a:b → NotAction a:*",
+		"only a description": {
+			sg, securityGroup(ingress(22, 22, "::/0")), securityGroup(testkit.Merge(ingress(22, 22, "::/0"), attrs{"description": "ssh"})), "",
 		},
-		"an unknown policy": {iam, policy(allow("a:b", "*")), attrs{"policy": testkit.Unknown}, "Not shown: policy is known only after apply, and may turn out the same"},
 
-		"Azure opens":         {nsg, azureRule("Allow", "VirtualNetwork"), azureRule("Allow", "*"), "Wider: ssh: ingress tcp 22 from VirtualNetwork → *"},
-		"Azure denies more":   {nsg, azureRule("Deny", "10.0.0.0/8"), azureRule("Deny", "*"), "Changed: ssh: Deny ingress tcp 22 from 10.0.0.0/8 → *"},
+		"a wildcard": {iam, policy(allow("s3:GetObject", "*")), policy(allow("s3:*", "*")), "Wider: Allow s3:GetObject → s3:* on *"},
+		"under a wildcard": {
+			iam, policy(allow("s3:*", "*")), policy(allow([]any{"s3:*", "S3:GetObject"}, "*")), "Changed: Allow S3:GetObject (besides s3:*) on *",
+		},
+		"one action fewer": {
+			iam, policy(allow([]any{"a:b", "a:c"}, "*")), policy(allow("a:b", "*")), "Narrower: Allow a:b (no longer a:c) on *",
+		},
+		"only respelled": {iam, policy(allow([]any{"a:b"}, "*")), policy(allow("a:b", []any{"*"})), ""},
+		"denied all the same": {
+			iam, policy(allow("a:b", "*"), allow("iam:*", "*", denies)),
+			policy(allow([]any{"a:b", "iam:PassRole"}, "*"), allow("iam:*", "*", denies)), "Changed: Allow iam:PassRole (besides a:b) on *",
+		},
+		"a denial grows": {iam, policy(allow("a:b", "*", denies)), policy(allow("a:*", "*", denies)), "Changed: Deny a:b → a:* on *"},
+		"a denial goes": {
+			iam, policy(allow("a:b", "*", denies), allow("c:d", "*")), policy(allow("c:d", "*")), "Changed: Removes Deny a:b on *",
+		},
+		"a condition goes": {
+			iam, policy(allow("a:b", "*", inOffice)), policy(allow("a:b", "*")),
+			`Wider: Allow a:b on *, no longer limited by {"IpAddress":{"aws:SourceIp":"192.0.2.0/24"}}`,
+		},
+		"a condition comes": {
+			iam, policy(allow("a:b", "*")), policy(allow("a:b", "*", inOffice)),
+			`Changed: Allow a:b on *, now limited by {"IpAddress":{"aws:SourceIp":"192.0.2.0/24"}}`,
+		},
+		"more are excepted": {
+			iam, policy(allow(nil, "*", attrs{"NotAction": "a:b"})), policy(allow(nil, "*", attrs{"NotAction": "a:*"})),
+			"Changed: Allow on *, limited by NotAction a:b → NotAction a:*",
+		},
+		"an unknown policy": {
+			iam, policy(allow("a:b", "*")), attrs{"policy": testkit.Unknown},
+			"Not shown: policy is known only after apply, and may turn out the same",
+		},
+
+		"Azure opens": {
+			nsg, azureRule("Allow", "VirtualNetwork"), azureRule("Allow", "*"), "Wider: ssh: ingress tcp 22 from VirtualNetwork → *",
+		},
+		"Azure denies more": {
+			nsg, azureRule("Deny", "10.0.0.0/8"), azureRule("Deny", "*"), "Changed: ssh: Deny ingress tcp 22 from 10.0.0.0/8 → *",
+		},
 		"Google gains a port": {fw, google("80"), google("80", "22"), "Wider: ingress tcp 22 (besides 80) from 10.0.0.0/8, in main"},
 		"a role gains a member": {
-			"google_project_iam_binding", attrs{"project": "p", "role": "roles/viewer", "members": []any{"user:a"}}, attrs{"members": []any{"user:a", "allUsers"}},
+			"google_project_iam_binding", attrs{"project": "p", "role": "roles/viewer", "members": []any{"user:a"}},
+			attrs{"members": []any{"user:a", "allUsers"}},
 			"Wider: roles/viewer for allUsers (besides user:a), in p",
 		},
 		"one role for another": {
-			"google_project_iam_member", attrs{"project": "p", "role": "roles/owner", "member": "user:a"}, attrs{"role": "roles/viewer"}, "Changed: roles/owner → roles/viewer for user:a, in p",
+			"google_project_iam_member", attrs{"project": "p", "role": "roles/owner", "member": "user:a"},
+			attrs{"role": "roles/viewer"}, "Changed: roles/owner → roles/viewer for user:a, in p",
 		},
-		"a public database": {"aws_db_instance", attrs{"publicly_accessible": false}, attrs{"publicly_accessible": true}, "Wider: publicly_accessible false → true"},
-		"a closed bucket":   {"aws_s3_bucket_public_access_block", attrs{"block_public_acls": false}, attrs{"block_public_acls": true}, "Narrower: block_public_acls false → true"},
+		"a public database": {
+			"aws_db_instance", attrs{"publicly_accessible": false}, attrs{"publicly_accessible": true}, "Wider: publicly_accessible false → true",
+		},
+		"a closed bucket": {
+			"aws_s3_bucket_public_access_block", attrs{"block_public_acls": false},
+			attrs{"block_public_acls": true}, "Narrower: block_public_acls false → true",
+		},
 	} {
 		p := testkit.NewPlan(t)
 		p.Update(c.typ+".x", c.before, c.after)

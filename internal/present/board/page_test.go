@@ -40,8 +40,10 @@ func TestPagesFoldUnaffectedHostsAndLoseNone(t *testing.T) {
 func TestAnExcerptKeepsBothEndsOfAMove(t *testing.T) {
 	excerpt := board.All(testkit.Case(t, "volumes-wraparound/change.plan.json").Attachments)[0].Excerpt(2)
 	require.Len(t, excerpt.Rows, 2)
-	assert.Equal(t, []string{"node-1", "node-4"}, []string{excerpt.Rows[0].Host.Called(snapshot.Before), excerpt.Rows[1].Host.Called(snapshot.After)})
-	assert.Equal(t, []string{"/dev/sdf", "/dev/sdg", "/dev/sdh", "/dev/sdi", "/dev/sdj", "/dev/sdk"}, group.Map(board.Slots(excerpt.Rows), attach.Slot.String))
+	assert.Equal(t, []string{"node-1", "node-4"},
+		[]string{excerpt.Rows[0].Host.Called(snapshot.Before), excerpt.Rows[1].Host.Called(snapshot.After)})
+	assert.Equal(t, []string{"/dev/sdf", "/dev/sdg", "/dev/sdh", "/dev/sdi", "/dev/sdj", "/dev/sdk"},
+		group.Map(board.Slots(excerpt.Rows), attach.Slot.String))
 }
 
 func TestAComparisonShowsTheSameHostsOnBothSides(t *testing.T) {

@@ -42,7 +42,9 @@ func TestLikeChangesFoldAndDestructiveOnesComeFirst(t *testing.T) {
 	}, rows(t, "volumes-wraparound/change.plan.json", changes.Filter{})[:4])
 
 	day := rows(t, "ordinary-day/day.plan.json", changes.Filter{})
-	assert.Equal(t, []string{" aws_db_instance.orders replace  []", " aws_iam_policy.app update  []", " aws_security_group.bastion update  []"},
+	assert.Equal(t, []string{
+		" aws_db_instance.orders replace  []", " aws_iam_policy.app update  []", " aws_security_group.bastion update  []",
+	},
 		day[:3], "tags come last")
 }
 

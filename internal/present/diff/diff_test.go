@@ -60,8 +60,9 @@ func TestOf(t *testing.T) {
 		},
 		"a change of order is told": {before: `{"r":["a","b","c"]}`, after: `{"r":["c","a","b"]}`, want: []string{"r moves [3 1]"}},
 		"JSON in a string": {
-			before: `{"policy":"{\"Action\":[\"a\",\"b\"],\"Effect\":\"Allow\"}"}`, after: `{"policy":"{\"Effect\": \"Allow\", \"Action\": [\"b\"]}"}`,
-			want: []string{`policy.Action - "a" null`},
+			before: `{"policy":"{\"Action\":[\"a\",\"b\"],\"Effect\":\"Allow\"}"}`,
+			after:  `{"policy":"{\"Effect\": \"Allow\", \"Action\": [\"b\"]}"}`,
+			want:   []string{`policy.Action - "a" null`},
 		},
 		"long text": {
 			before: `{"t":"1\n2\n3\n4\n5\n6"}`, after: `{"t":"1\n2\n3\n4\n5\nsix"}`,

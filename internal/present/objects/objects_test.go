@@ -189,7 +189,9 @@ func TestRecordedFiles(t *testing.T) {
 			}
 		}
 	}
-	for _, kind := range []objects.Kind{objects.Moved, objects.Readdressed, objects.Recreated, objects.Imported, objects.Forgotten, objects.Held} {
+	for _, kind := range []objects.Kind{
+		objects.Moved, objects.Readdressed, objects.Recreated, objects.Imported, objects.Forgotten, objects.Held,
+	} {
 		assert.True(t, seen[kind], kind)
 	}
 }

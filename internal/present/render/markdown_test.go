@@ -28,7 +28,8 @@ const link = "https://keyshift.example/u/0123456789abcdef0123456789abcdef"
 // rendered is a comment as a forge would show it if it let all HTML through.
 func rendered(t *testing.T, comment string) *goquery.Document {
 	var out bytes.Buffer
-	require.NoError(t, goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(comment), &out))
+	require.NoError(t, goldmark.New(goldmark.WithExtensions(extension.GFM),
+		goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(comment), &out))
 	page, err := goquery.NewDocumentFromReader(&out)
 	require.NoError(t, err)
 	return page
@@ -133,7 +134,8 @@ func TestAwkwardTextChangesNothingButText(t *testing.T) {
 	plain := comments(t, "plain", 1, 4, 2)
 	for _, text := range []string{
 		"a|b", `a\|b`, "a`b", "```", `a\`, "a\nb", "a\r\n\n# b", "@octocat", "x @org/team", "#12", " /close", "<script>alert(1)</script>",
-		"</code></table></details>", "<!--", "<img src=x>", "[a](https://other.example)", "![a](https://other.example/a.png)", "](https://other.example)",
+		"</code></table></details>", "<!--", "<img src=x>", "[a](https://other.example)",
+		"![a](https://other.example/a.png)", "](https://other.example)",
 		"https://other.example/", "www.other.example ", "me@other.example ", "**a** _b_ ~~c~~", "&#64;octocat", "$a$", ":smile:", "a\u202eb",
 	} {
 		for kind, comment := range comments(t, text, 1, 4, 2) {

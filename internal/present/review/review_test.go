@@ -110,7 +110,9 @@ func TestMemoryThatIsDamagedOrMisplacedIsEmpty(t *testing.T) {
 	m, _ := next(review.Memory{}, "a", shrinking(t, map[string]int{"web": 3}))
 	line := m.Line()
 	require.NotNil(t, review.Recall("marker\nname\n"+line).Last)
-	for _, comment := range []string{"", "marker\nname\n" + line[:40] + " -->", "marker\nname\n<!-- memory: ??? -->", "marker\nname\n\n```\n" + line} {
+	for _, comment := range []string{
+		"", "marker\nname\n" + line[:40] + " -->", "marker\nname\n<!-- memory: ??? -->", "marker\nname\n\n```\n" + line,
+	} {
 		assert.Equal(t, review.Memory{}, review.Recall(comment))
 	}
 }

@@ -27,7 +27,8 @@ type attrs = testkit.Attrs
 func linesOf(a *analysis.Analysis) (all []string) {
 	for _, section := range summary.Of(a).Sections {
 		for _, l := range section.Lines {
-			all = append(all, strings.Join(strings.Fields(fmt.Sprint(l.Tag, ": ", l.Subject, " | ", strings.Join(group.Map(l.Texts, words.Text.String), " "))), " "))
+			all = append(all,
+				strings.Join(strings.Fields(fmt.Sprint(l.Tag, ": ", l.Subject, " | ", strings.Join(group.Map(l.Texts, words.Text.String), " "))), " "))
 		}
 	}
 	return all
@@ -45,7 +46,9 @@ func TestAnOrdinaryDayHasItsFourFacts(t *testing.T) {
 		"Tags only: | tags.CostCentre cc-100 → cc-200 on 30 resources: 10 log groups, 10 repositories and 10 topics",
 	}, linesOf(a)[:4])
 
-	comment := render.Markdown(render.Entry{URL: "https://keyshift.example/u/1", Analysis: testkit.CaseWithSources(t, "ordinary-day/day.plan.json")})
+	comment := render.Markdown(render.Entry{
+		URL: "https://keyshift.example/u/1", Analysis: testkit.CaseWithSources(t, "ordinary-day/day.plan.json"),
+	})
 	assert.Less(t, strings.Count(comment, "\n"), 25)
 	for _, fact := range []string{"storage_encrypted", "0.0.0.0/0", "iam:PassRole", "tags.CostCentre"} {
 		assert.Contains(t, comment, fact)
@@ -71,10 +74,12 @@ func TestWhatIsRebuiltHasItsRootCause(t *testing.T) {
 
 func TestOneReplacedSubnetIsOneStory(t *testing.T) {
 	p := testkit.NewPlan(t)
-	p.Replace("aws_subnet.app", attrs{"id": "subnet-0a1b2c3d", "cidr_block": "10.0.0.0/24"}, attrs{"cidr_block": "10.0.1.0/24"}).Forcing = []string{"cidr_block"}
+	p.Replace("aws_subnet.app", attrs{"id": "subnet-0a1b2c3d", "cidr_block": "10.0.0.0/24"},
+		attrs{"cidr_block": "10.0.1.0/24"}).Forcing = []string{"cidr_block"}
 	for i := range 20 {
 		id := fmt.Sprintf("i-0a1b2c%02d", i)
-		p.Replace(fmt.Sprint("aws_instance.n", i), attrs{"id": id, "subnet_id": "subnet-0a1b2c3d"}, attrs{"subnet_id": testkit.Unknown}).Forcing = []string{"subnet_id"}
+		p.Replace(fmt.Sprint("aws_instance.n", i), attrs{"id": id, "subnet_id": "subnet-0a1b2c3d"},
+			attrs{"subnet_id": testkit.Unknown}).Forcing = []string{"subnet_id"}
 		p.Update(fmt.Sprint("aws_eip.ip", i), attrs{"instance": id}, attrs{"instance": testkit.Unknown})
 	}
 	// This one would be rebuilt in any case.
@@ -119,7 +124,8 @@ func checkCounts(t *testing.T, paths []string) {
 		for _, section := range layouts.Summary().Sections {
 			counted += section.Count()
 			for _, l := range group.Where(section.Lines, func(l *summary.Line) bool { return l.Elsewhere == "" }) {
-				assert.Equal(t, len(l.Instances), layouts.Changes().Page(changes.Filter{Line: l.Key}, 1).Instances, "%s: %s", filepath.Base(path), l.Key)
+				assert.Equal(t, len(l.Instances), layouts.Changes().Page(changes.Filter{Line: l.Key}, 1).Instances,
+					"%s: %s", filepath.Base(path), l.Key)
 				if section.Key == summary.Losses {
 					destroyed += len(l.Destroyed())
 				}

@@ -18,11 +18,15 @@ import (
 // Terraform and the real AWS provider plan each patch. Then only variables change, against the same state.
 func TestTerraformPlansThePatchedCases(t *testing.T) {
 	for name, c := range map[string]struct{ plans, then, thenPlans string }{
-		"volumes-wraparound/change":           {"39/21/0", "storage_nodes = 5", "26/21/0"},
-		"list-removal/change":                 {"0/0/1", `names = ["web03.example.com", "web02.example.com"]` + "\n" + `addresses = ["10.20.1.27", "10.20.1.26"]`, "1/0/1"},
-		"silent-shift/change":                 {"0/0/3", `shards = ["audit", "catalog", "orders", "search", "users"]`, "3/0/3"},
-		"module-shift/change":                 {"0/0/3", `tenants = ["acorn", "amber", "birch", "cedar", "dune"]`, "3/0/0"},
-		"flatten-pairs/change":                {"10/0/0", `brokers = ["red", "green", "blue"]` + "\n" + `devices = ["/dev/sdh", "/dev/sdf", "/dev/sdg"]`, "6/0/0"},
+		"volumes-wraparound/change": {"39/21/0", "storage_nodes = 5", "26/21/0"},
+		"list-removal/change": {
+			"0/0/1", `names = ["web03.example.com", "web02.example.com"]` + "\n" + `addresses = ["10.20.1.27", "10.20.1.26"]`, "1/0/1",
+		},
+		"silent-shift/change": {"0/0/3", `shards = ["audit", "catalog", "orders", "search", "users"]`, "3/0/3"},
+		"module-shift/change": {"0/0/3", `tenants = ["acorn", "amber", "birch", "cedar", "dune"]`, "3/0/0"},
+		"flatten-pairs/change": {
+			"10/0/0", `brokers = ["red", "green", "blue"]` + "\n" + `devices = ["/dev/sdh", "/dev/sdf", "/dev/sdg"]`, "6/0/0",
+		},
 		"fixed-pool/grow":                     {"1/0/0", "nodes = 4", "2/0/0"},
 		"cidr-shift/insert":                   {"1/0/0", `tiers = ["admin", "app", "batch", "data", "edge", "queue"]`, "2/0/0"},
 		"firewall-rules-array/change":         {plans: "0/0/1"},
@@ -58,17 +62,24 @@ func TestThePatchesOfTheRecordedCases(t *testing.T) {
 			"for pair in setproduct(range(var.storage_nodes), var.devices) :\n" + `"${pair[0]}:${pair[1]}" => { node = pair[0], device = pair[1] }`,
 			"device_name = each.value.device\ninstance_id = aws_instance.storage[each.value.node].id\nvolume_id = aws_ebs_volume.data[each.key].id",
 		}},
-		"list-removal/change":  {"0/0/1", []string{"for_each = zipmap(var.names, var.addresses)\nprivate_ip = each.value\ntags = { Name = each.key }"}},
-		"module-shift/change":  {"0/0/3", []string{"for_each = toset(var.tenants)\nname = each.key"}},
-		"gcp-disks/change":     {"0/0/3", []string{"instance = google_compute_instance.shard[each.key].self_link"}},
-		"flatten-pairs/change": {"10/0/0", []string{`value = [for disk in local.log_disks : aws_ebs_volume.log["${disk.broker}:${disk.device}"].id]`}},
+		"list-removal/change": {
+			"0/0/1", []string{"for_each = zipmap(var.names, var.addresses)\nprivate_ip = each.value\ntags = { Name = each.key }"},
+		},
+		"module-shift/change": {"0/0/3", []string{"for_each = toset(var.tenants)\nname = each.key"}},
+		"gcp-disks/change":    {"0/0/3", []string{"instance = google_compute_instance.shard[each.key].self_link"}},
+		"flatten-pairs/change": {
+			"10/0/0", []string{`value = [for disk in local.log_disks : aws_ebs_volume.log["${disk.broker}:${disk.device}"].id]`},
+		},
 		"fixed-pool/grow": {"1/0/0", []string{
-			"data_node = { 0 = 0, 1 = 1, 2 = 0, 3 = 1, 4 = 0, 5 = 1 }", "element(aws_instance.node[*].id, lookup(local.data_node, count.index, count.index))",
+			"data_node = { 0 = 0, 1 = 1, 2 = 0, 3 = 1, 4 = 0, 5 = 1 }",
+			"element(aws_instance.node[*].id, lookup(local.data_node, count.index, count.index))",
 		}},
 		"flatten-pairs/with-new-image":       {"19/0/9", nil},
 		"device-collision/even":              {"4/0/0", []string{"setproduct(range(var.nodes), var.devices)"}},
 		"disks-shuffle-name-size-lun/change": {"5/0/0", []string{`"${pair[0]}:${pair[1]}" =>`}}, // A size is no key.
-		"named-hosts/change":                 {"2/0/0", []string{"aws_instance.db[lookup(local.shard_node, count.index, element(var.hosts, count.index))].id"}},
+		"named-hosts/change": {
+			"2/0/0", []string{"aws_instance.db[lookup(local.shard_node, count.index, element(var.hosts, count.index))].id"},
+		},
 		"new-zone-comes-first/change":        {"0/0/0", []string{`agents_zone = { 0 = "us-west-2b", 1 = "us-west-2c" }`}},
 		"tenth-volume-sorts-second/change":   {"2/0/0", []string{`distinct(concat(["disk1", "disk2", "disk3", "disk10"], keys(local.disks)))`}},
 		"positional-keys/change":             {"0/0/1", []string{"for_each = toset(var.pools)"}},
@@ -94,7 +105,8 @@ func TestNoNewObjectTakesAPinnedNameOrRange(t *testing.T) {
 	} {
 		o := fixOf(t, testkit.CaseWithSources(t, name+".plan.json")).Outcomes[0]
 		assert.Zero(t, o.Destroy+o.Change+o.Unsure, name)
-		created := group.Where(o.Plan.Snapshot.Block(c.block).Instances(), func(in *snapshot.Instance) bool { return in.Action == snapshot.Create })
+		created := group.Where(o.Plan.Snapshot.Block(c.block).Instances(),
+			func(in *snapshot.Instance) bool { return in.Action == snapshot.Create })
 		assert.Equal(t, c.want, group.Map(created, func(in *snapshot.Instance) string { return in.After.Get(c.attribute).Text() }))
 	}
 }

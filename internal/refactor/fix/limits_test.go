@@ -33,7 +33,8 @@ func dropFirst(t *testing.T, more testkit.Files) (*testkit.Workspace, *analysis.
 
 func TestEveryKindOfReaderIsRewritten(t *testing.T) {
 	t.Parallel()
-	w, a := dropFirst(t, testkit.Files{"moved.tf": "moved {\n  from = terraform_data.old\n  to   = terraform_data.server\n}", "inner/main.tf": `variable "id" {}`, "readers.tf": `
+	w, a := dropFirst(t, testkit.Files{"moved.tf": "moved {\n  from = terraform_data.old\n  to   = terraform_data.server\n}",
+		"inner/main.tf": `variable "id" {}`, "readers.tf": `
 locals {
   ids   = terraform_data.server.*.id
   first = try(terraform_data.server[0].id, null)
@@ -85,10 +86,15 @@ func TestWhatCannotBeRewrittenIsNamed(t *testing.T) {
 		files      testkit.Files
 		at, reason string
 	}{
-		"a reader in JSON": {testkit.Files{"out.tf.json": `{"output": {"id": {"value": "${terraform_data.server[0].id}"}}}`}, "out.tf.json:1", "JSON syntax"},
-		"an override":      {testkit.Files{"override.tf": "resource \"terraform_data\" \"server\" {\n  input = count.index\n}"}, "override.tf:1", "declared twice"},
+		"a reader in JSON": {
+			testkit.Files{"out.tf.json": `{"output": {"id": {"value": "${terraform_data.server[0].id}"}}}`}, "out.tf.json:1", "JSON syntax",
+		},
+		"an override": {
+			testkit.Files{"override.tf": "resource \"terraform_data\" \"server\" {\n  input = count.index\n}"}, "override.tf:1", "declared twice",
+		},
 		"an older move": {
-			testkit.Files{"old.tf": "\nmoved {\n  from = terraform_data.server[\"birch\"]\n  to = terraform_data.server[1]\n}"}, "old.tf:2", "clashes with the move",
+			testkit.Files{"old.tf": "\nmoved {\n  from = terraform_data.server[\"birch\"]\n  to = terraform_data.server[1]\n}"},
+			"old.tf:2", "clashes with the move",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -107,7 +113,8 @@ func TestAnothersModuleIsNotEdited(t *testing.T) {
 	const plan = "list-removal/change.plan.json"
 	files := testkit.SourcesOf(t, plan).Replace(t, "main.tf", "./modules/frontend", "example/frontend/aws")
 	files[".terraform/modules/modules.json"] = `{"Modules": [{"Key": "frontend", "Dir": "modules/frontend"}]}`
-	f := fixOf(t, testkit.AnalyzeWith(t, bytes.Replace(testkit.File(t, plan), []byte("./modules/frontend"), []byte("example/frontend/aws"), 1), files.ZIP(t)))
+	f := fixOf(t, testkit.AnalyzeWith(t, bytes.Replace(testkit.File(t, plan),
+		[]byte("./modules/frontend"), []byte("example/frontend/aws"), 1), files.ZIP(t)))
 	assert.Empty(t, f.Patch)
 	assert.Contains(t, f.Remaining[0].Reason.String(), "not yours to edit")
 }
@@ -122,7 +129,8 @@ func TestPathsStartAtTheFolderOfTheSources(t *testing.T) {
 		files["repo/"+name] = text
 	}
 	f := fixOf(t, testkit.AnalyzeWith(t, testkit.File(t, plan), files.ZIP(t)))
-	assert.Equal(t, []string{"modules/frontend/main.tf", "envs/prod/moved.tf"}, group.Map(f.Patch, func(f patch.File) string { return f.Path }))
+	assert.Equal(t, []string{"modules/frontend/main.tf", "envs/prod/moved.tf"},
+		group.Map(f.Patch, func(f patch.File) string { return f.Path }))
 }
 
 func TestVersionsWithoutMovedBlocksGetAScript(t *testing.T) {
@@ -133,7 +141,9 @@ func TestVersionsWithoutMovedBlocksGetAScript(t *testing.T) {
 		return files
 	}
 	old := bytes.Replace(testkit.File(t, plan), []byte(`"1.15.5"`), []byte(`"0.14.11"`), 1)
-	for _, a := range []*analysis.Analysis{testkit.AnalyzeWith(t, old, requiring(">= 0.13").ZIP(t)), testkit.AnalyzeWith(t, testkit.File(t, plan), requiring("~> 1.0.0").ZIP(t))} {
+	for _, a := range []*analysis.Analysis{
+		testkit.AnalyzeWith(t, old, requiring(">= 0.13").ZIP(t)), testkit.AnalyzeWith(t, testkit.File(t, plan), requiring("~> 1.0.0").ZIP(t)),
+	} {
 		report := fixOf(t, a).Report()
 		assert.NotContains(t, report.Patch, "moved {")
 		assert.Contains(t, report.Script, `state mv 'aws_ebs_volume.db[2]' 'aws_ebs_volume.db["orders"]'`)
@@ -166,8 +176,9 @@ module "team" {
 }
 `
 	w, a := edit(t, testkit.Files{
-		"main.tf":          call,
-		"team/main.tf":     strings.Replace(servers, "var.names[count.index]", `"${var.team}-${var.names[count.index]}"`, 1) + "\nvariable \"team\" {}\n\nresource \"terraform_data\" \"budget\" {\n  triggers_replace = { name = var.team }\n}\n",
+		"main.tf": call,
+		"team/main.tf": strings.Replace(servers, "var.names[count.index]", `"${var.team}-${var.names[count.index]}"`, 1) +
+			"\nvariable \"team\" {}\n\nresource \"terraform_data\" \"budget\" {\n  triggers_replace = { name = var.team }\n}\n",
 		"terraform.tfvars": `teams = [{ name = "web", servers = ["ash", "birch"] }, { name = "ops", servers = ["cedar", "elm", "fir"] }, { name = "data", servers = ["oak", "pine"] }]`,
 	}, testkit.Files{"terraform.tfvars": `teams = [{ name = "ops", servers = ["elm", "fir"] }, { name = "data", servers = ["oak", "pine"] }]`})
 	f := fixOf(t, a)

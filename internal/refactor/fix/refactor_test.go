@@ -69,18 +69,35 @@ func TestAnyResourceAndKeyFromAState(t *testing.T) {
 		req  refactor.Request
 		adds string
 	}{
-		"a plain count":  {refactor.Request{Resources: []string{"terraform_data.agent"}, Key: name}, `for_each = { for i in range(var.agents) : "${var.env}-agent-${i + 1}" => i }`},
-		"by default":     {refactor.Request{Resources: []string{"terraform_data.agent"}}, "agent_id = terraform_data.agent[each.key].id"},
-		"a new name":     {refactor.Request{Resources: []string{"terraform_data.agent"}, Key: "a{@key}", Into: "worker"}, "terraform_data.worker[each.key].id"},
-		"through a link": {refactor.Request{Resources: []string{"terraform_data.record"}, Key: "r{triggers_replace.agent_id.@key}", Without: []string{"terraform_data.agent"}}, "terraform_data.agent[each.value].id"},
-		"other keys":     {refactor.Request{Resources: []string{"terraform_data.blue"}, Key: name}, `terraform_data.blue["lint-blue"].id`},
-		"no keys":        {refactor.Request{Resources: []string{"terraform_data.gate"}, Key: name}, `terraform_data.gate["${var.env}-gate"].id`},
-		"a module call":  {refactor.Request{Resources: []string{"module.queue"}, Key: "{terraform_data.this.triggers_replace.name}"}, `for i in range(2) : "q${i}-jobs" => i`},
-		"a merge":        {refactor.Request{Resources: []string{"terraform_data.blue", "terraform_data.green"}, Key: name, Into: "runner"}, "runners = merge("},
+		"a plain count": {
+			refactor.Request{Resources: []string{"terraform_data.agent"}, Key: name},
+			`for_each = { for i in range(var.agents) : "${var.env}-agent-${i + 1}" => i }`,
+		},
+		"by default": {refactor.Request{Resources: []string{"terraform_data.agent"}}, "agent_id = terraform_data.agent[each.key].id"},
+		"a new name": {
+			refactor.Request{Resources: []string{"terraform_data.agent"}, Key: "a{@key}", Into: "worker"}, "terraform_data.worker[each.key].id",
+		},
+		"through a link": {
+			refactor.Request{
+				Resources: []string{"terraform_data.record"}, Key: "r{triggers_replace.agent_id.@key}", Without: []string{"terraform_data.agent"},
+			}, "terraform_data.agent[each.value].id",
+		},
+		"other keys": {refactor.Request{Resources: []string{"terraform_data.blue"}, Key: name}, `terraform_data.blue["lint-blue"].id`},
+		"no keys":    {refactor.Request{Resources: []string{"terraform_data.gate"}, Key: name}, `terraform_data.gate["${var.env}-gate"].id`},
+		"a module call": {
+			refactor.Request{Resources: []string{"module.queue"}, Key: "{terraform_data.this.triggers_replace.name}"},
+			`for i in range(2) : "q${i}-jobs" => i`,
+		},
+		"a merge": {
+			refactor.Request{Resources: []string{"terraform_data.blue", "terraform_data.green"}, Key: name, Into: "runner"}, "runners = merge(",
+		},
 	} {
 		t.Run(what, func(t *testing.T) {
 			t.Parallel()
-			files := testkit.Files{"main.tf": fleet, "queue/main.tf": "variable \"name\" {}\n\nresource \"terraform_data\" \"this\" {\n  triggers_replace = { name = \"${var.name}-jobs\" }\n}\n"}
+			files := testkit.Files{
+				"main.tf":       fleet,
+				"queue/main.tf": "variable \"name\" {}\n\nresource \"terraform_data\" \"this\" {\n  triggers_replace = { name = \"${var.name}-jobs\" }\n}\n",
+			}
 			w := testkit.NewWorkspace(t, "tofu")
 			for name, text := range files {
 				w.Write(name, text)

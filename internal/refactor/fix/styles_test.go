@@ -85,7 +85,8 @@ func (s *story) pick(list, position string) string {
 }
 
 func (s *story) idOf(resource, position string) string {
-	return s.oneOf(resource+"["+position+"].id", "element("+resource+"[*].id, "+position+")", "element("+resource+".*.id, "+position+")", resource+".*.id["+position+"]")
+	return s.oneOf(resource+"["+position+"].id", "element("+resource+"[*].id, "+position+")",
+		"element("+resource+".*.id, "+position+")", resource+".*.id["+position+"]")
 }
 
 func numberOf(name string) int { return slices.Index(trees, name) + 1 }
@@ -106,9 +107,12 @@ func (s *story) strings() {
 
 func (s *story) objects() {
 	before, after := s.edited()
-	list := s.variable("servers", before, after, func(name string) string { return fmt.Sprintf("{ name = %q, size = %d }", name, 10*numberOf(name)) })
+	list := s.variable("servers", before, after,
+		func(name string) string { return fmt.Sprintf("{ name = %q, size = %d }", name, 10*numberOf(name)) })
 	s.count = "length(" + list + ")"
-	s.members = []string{"name = " + s.pick(list, "count.index") + s.oneOf(".name", `["name"]`), "size = lookup(" + s.pick(list, "count.index") + `, "size", 0)`}
+	s.members = []string{
+		"name = " + s.pick(list, "count.index") + s.oneOf(".name", `["name"]`), "size = lookup(" + s.pick(list, "count.index") + `, "size", 0)`,
+	}
 	if s.IntN(3) == 0 {
 		s.members = append(s.members, `private_ip = "10.0.0.${count.index + 10}"`)
 	}
@@ -119,25 +123,33 @@ func (s *story) rules() {
 	list := s.variable("rules", before, after, func(name string) string {
 		return fmt.Sprintf(`{ port = %d, from = "10.%d.0.0/16" }`, 8000+numberOf(name)%3, numberOf(name)/3)
 	})
-	s.count, s.members = "length("+list+")", []string{"from_port = " + s.pick(list, "count.index") + ".port", "cidr_blocks = [" + s.pick(list, "count.index") + ".from]"}
+	s.count, s.members = "length("+list+")", []string{
+		"from_port = " + s.pick(list, "count.index") + ".port", "cidr_blocks = [" + s.pick(list, "count.index") + ".from]",
+	}
 }
 
 func (s *story) parallel() {
 	before, after := s.edited()
 	list := s.variable("names", before, after, strconv.Quote)
 	addresses := s.variable("addresses", before, after, func(name string) string { return fmt.Sprintf(`"10.0.0.%d"`, numberOf(name)) })
-	s.count, s.members = "length("+list+")", []string{"name = " + s.pick(list, "count.index"), "private_ip = " + s.pick(addresses, "count.index")}
+	s.count, s.members = "length("+list+")", []string{
+		"name = " + s.pick(list, "count.index"), "private_ip = " + s.pick(addresses, "count.index"),
+	}
 	if s.maybe() {
-		s.members = append(s.members, "size = "+s.pick(s.variable("sizes", before, after, func(name string) string { return fmt.Sprint(10 * numberOf(name)) }), "count.index"))
+		s.members = append(s.members, "size = "+
+			s.pick(s.variable("sizes", before, after, func(name string) string { return fmt.Sprint(10 * numberOf(name)) }), "count.index"))
 	}
 }
 
 func (s *story) keysAndValues() {
 	spell := func(names []string) string {
-		return "{ " + strings.Join(group.Map(names, func(name string) string { return fmt.Sprintf("%s = %d", name, numberOf(name)) }), ", ") + " }"
+		return "{ " + strings.Join(group.Map(names, func(name string) string { return fmt.Sprintf("%s = %d", name, numberOf(name)) }), ", ") +
+			" }"
 	}
 	s.before["pools"], s.after["pools"] = spell(trees[1:5]), spell([][]string{trees[:5], trees[2:5]}[s.IntN(2)])
-	s.count, s.members = "length(var.pools)", []string{"name = " + s.pick("keys(var.pools)", "count.index"), "size = " + s.pick("values(var.pools)", "count.index")}
+	s.count, s.members = "length(var.pools)", []string{
+		"name = " + s.pick("keys(var.pools)", "count.index"), "size = " + s.pick("values(var.pools)", "count.index"),
+	}
 }
 
 func (s *story) number() {
@@ -162,29 +174,36 @@ func (s *story) flatten() {
 	names := s.variable("names", before, after, strconv.Quote)
 	roles := s.variable("roles", []string{"read", "write"}, []string{"read", "write"}, strconv.Quote)
 	s.locals += "grants = flatten([\nfor role in " + roles + " : [\nfor name in " + names + " : { member = name, role = role }\n]\n])\n"
-	s.count, s.members = "length(local.grants)", []string{"member = " + s.pick("local.grants", "count.index") + ".member", "role = " + s.pick("local.grants", "count.index") + ".role"}
+	s.count, s.members = "length(local.grants)", []string{
+		"member = " + s.pick("local.grants", "count.index") + ".member", "role = " + s.pick("local.grants", "count.index") + ".role",
+	}
 }
 
 func (s *story) setproduct() {
 	before, after := s.edited()
 	s.locals += `pairs = setproduct(["read", "write"], ` + s.variable("names", before, after, strconv.Quote) + ")\n"
-	s.count, s.members = "length(local.pairs)", []string{"role = " + s.pick("local.pairs", "count.index") + "[0]", "member = " + s.pick("local.pairs", "count.index") + "[1]"}
+	s.count, s.members = "length(local.pairs)", []string{
+		"role = " + s.pick("local.pairs", "count.index") + "[0]", "member = " + s.pick("local.pairs", "count.index") + "[1]",
+	}
 }
 
 func (s *story) overMap(over string, members ...string) {
 	if s.maybe() {
 		s.locals, over = s.locals+"entries = "+over+"\n", "local.entries"
 	}
-	s.others += "resource \"terraform_data\" \"server\" {\nfor_each = " + over + "\ntriggers_replace = {\n" + strings.Join(members, "\n") + "\n}\n}\n\n"
+	s.others += "resource \"terraform_data\" \"server\" {\nfor_each = " + over + "\ntriggers_replace = {\n" + strings.Join(members, "\n") +
+		"\n}\n}\n\n"
 	if s.maybe() {
-		s.others += "resource \"terraform_data\" \"alarm\" {\nfor_each = " + s.oneOf(over, "terraform_data.server") + "\ntriggers_replace = { server_id = terraform_data.server[each.key].id }\n}\n\n"
+		s.others += "resource \"terraform_data\" \"alarm\" {\nfor_each = " + s.oneOf(over, "terraform_data.server") +
+			"\ntriggers_replace = { server_id = terraform_data.server[each.key].id }\n}\n\n"
 	}
 	s.others += "output \"names\" {\nvalue = { for key, server in terraform_data.server : key => server.triggers_replace.name }\n}\n"
 }
 
 func (s *story) positional() {
 	before, after := s.edited()
-	s.overMap("{ for i, name in "+s.variable("names", before, after, strconv.Quote)+" : "+s.oneOf("i", `"${i}-${name}"`, `"web/${i}"`, "tostring(i)")+" => name }", "name = each.value")
+	s.overMap("{ for i, name in "+s.variable("names", before, after, strconv.Quote)+" : "+
+		s.oneOf("i", `"${i}-${name}"`, `"web/${i}"`, "tostring(i)")+" => name }", "name = each.value")
 }
 
 func (s *story) index() {
@@ -193,14 +212,17 @@ func (s *story) index() {
 	if s.maybe() {
 		s.overMap("toset("+list+")", "name = each.key", `cidr_block = cidrsubnet("10.0.0.0/16", 8, index(`+list+`, each.key))`)
 	} else {
-		s.overMap("{ for i, tier in "+list+` : tier => { range = cidrsubnet("10.0.0.0/16", 8, i + 1) } }`, "name = each.key", "cidr_block = each.value.range")
+		s.overMap("{ for i, tier in "+list+` : tier => { range = cidrsubnet("10.0.0.0/16", 8, i + 1) } }`,
+			"name = each.key", "cidr_block = each.value.range")
 	}
 }
 
 func (s *story) spread() {
 	zones := s.variable("zones", trees[:2], trees[:3], strconv.Quote)
-	s.others = "resource \"terraform_data\" \"subnet\" {\ncount = length(" + zones + ")\ninput = { name = " + s.pick(zones, "count.index") + " }\n}\n\n"
-	place := s.oneOf("subnet_id = element(terraform_data.subnet[*].id, count.index)", "subnet_id = "+s.idOf("terraform_data.subnet", "count.index % length("+zones+")"),
+	s.others = "resource \"terraform_data\" \"subnet\" {\ncount = length(" + zones + ")\ninput = { name = " + s.pick(zones, "count.index") +
+		" }\n}\n\n"
+	place := s.oneOf("subnet_id = element(terraform_data.subnet[*].id, count.index)",
+		"subnet_id = "+s.idOf("terraform_data.subnet", "count.index % length("+zones+")"),
 		"zone = element("+zones+", count.index)")
 	s.count, s.members = "5", []string{`name = "web-${count.index}"`, place}
 }
@@ -224,7 +246,8 @@ output "name" {
 }
 `
 	s.others = "module \"tenant\" {\nsource = \"./tenant\"\ncount = length(" + list + ")\nname = " + s.pick(list, "count.index") + "\n}\n\n" +
-		"output \"names\" {\nvalue = " + s.oneOf("module.tenant[*].name", "module.tenant.*.name", "[for t in module.tenant : t.name]", "module.tenant[0].name") + "\n}\n"
+		"output \"names\" {\nvalue = " +
+		s.oneOf("module.tenant[*].name", "module.tenant.*.name", "[for t in module.tenant : t.name]", "module.tenant[0].name") + "\n}\n"
 }
 
 // subject writes the counted resource, with a mate and some readers.
@@ -235,17 +258,21 @@ func (s *story) subject() string {
 		count = "var.enabled ? " + count + " : 0"
 	}
 	text := s.oneOf("", "# Each of these is in use.\n", "/* Do not rename. */\n") +
-		"resource \"terraform_data\" \"server\" {\ncount = " + count + s.oneOf("", " # one for each") + "\n\ntriggers_replace = {\n" + strings.Join(s.members, "\n") + "\n}\n}\n\n"
+		"resource \"terraform_data\" \"server\" {\ncount = " + count + s.oneOf("", " # one for each") + "\n\ntriggers_replace = {\n" +
+		strings.Join(s.members, "\n") + "\n}\n}\n\n"
 	if s.maybe() {
 		text += "resource \"terraform_data\" \"alarm\" {\ncount = " + s.oneOf(count, "length(terraform_data.server)") +
 			"\ntriggers_replace = { server_id = " + s.idOf("terraform_data.server", "count.index") + " }\n" +
-			s.oneOf("", "depends_on = [terraform_data.server]\n", "lifecycle {\nreplace_triggered_by = [terraform_data.server[count.index]]\n}\n") + "}\n\n"
+			s.oneOf("", "depends_on = [terraform_data.server]\n",
+				"lifecycle {\nreplace_triggered_by = [terraform_data.server[count.index]]\n}\n") + "}\n\n"
 	}
 	if s.maybe() {
-		text += "resource \"terraform_data\" \"roster\" {\ninput = " + s.oneOf(`join(",", terraform_data.server[*].id)`, "terraform_data.server[0].id", "length(terraform_data.server)") + "\n}\n\n"
+		text += "resource \"terraform_data\" \"roster\" {\ninput = " +
+			s.oneOf(`join(",", terraform_data.server[*].id)`, "terraform_data.server[0].id", "length(terraform_data.server)") + "\n}\n\n"
 	}
 	first, _, _ := strings.Cut(s.members[0], " ")
-	return text + "output \"names\" {\nvalue = " + s.oneOf("terraform_data.server[*]", "terraform_data.server.*", "terraform_data.server[1]") + ".triggers_replace." + first + "\n}\n"
+	return text + "output \"names\" {\nvalue = " +
+		s.oneOf("terraform_data.server[*]", "terraform_data.server.*", "terraform_data.server[1]") + ".triggers_replace." + first + "\n}\n"
 }
 
 var wrappable = regexp.MustCompile(`(?m)^(\s*(?:count|value|input) += )([^#{\n]*[^#{\n ])$`)
@@ -266,7 +293,8 @@ func (s *story) write() {
 	dir := s.oneOf(".", ".", "app")
 	s.files[dir+"/main.tf"], s.files[dir+"/variables.tf"] = body, variables
 	if dir != "." {
-		s.files["variables.tf"], s.files["main.tf"] = variables, "module \"app\" {\nsource = \"./app\"\n"+passed+"}\n\noutput \"names\" {\nvalue = module.app.names\n}\n"
+		s.files["variables.tf"], s.files["main.tf"] = variables, "module \"app\" {\nsource = \"./app\"\n"+passed+
+			"}\n\noutput \"names\" {\nvalue = module.app.names\n}\n"
 		if s.maybe() {
 			s.files["main.tf"] += "\nmodule \"twin\" {\nsource = \"./app\"\n" + s.oneOf("", "count = 2\n") + passed + "}\n"
 		}

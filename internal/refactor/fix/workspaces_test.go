@@ -28,7 +28,8 @@ resource "terraform_data" "disk" {
 
 func TestWorkspacesThatDisagreeGetAScriptEach(t *testing.T) {
 	t.Parallel()
-	production, grown := edit(t, testkit.Files{"main.tf": cluster, "terraform.tfvars": "nodes = 3"}, testkit.Files{"terraform.tfvars": "nodes = 6"})
+	production, grown := edit(t, testkit.Files{"main.tf": cluster, "terraform.tfvars": "nodes = 3"},
+		testkit.Files{"terraform.tfvars": "nodes = 6"})
 	staging, quiet := edit(t, testkit.Files{"main.tf": cluster, "terraform.tfvars": "nodes = 2"}, nil)
 	require.Len(t, fixOf(t, grown).Patch, 2, "alone, it gets moved blocks")
 
@@ -64,7 +65,8 @@ resource "terraform_data" "server" {
   triggers_replace = { name = "web-${count.index}", zone = element(var.zones, count.index) }
 }
 `
-	_, grown := edit(t, testkit.Files{"main.tf": code, "terraform.tfvars": `zones = ["west-a", "west-b"]`}, testkit.Files{"terraform.tfvars": `zones = ["west-a", "west-b", "west-c"]`})
+	_, grown := edit(t, testkit.Files{"main.tf": code, "terraform.tfvars": `zones = ["west-a", "west-b"]`},
+		testkit.Files{"terraform.tfvars": `zones = ["west-a", "west-b", "west-c"]`})
 	_, other := edit(t, testkit.Files{"main.tf": code, "terraform.tfvars": `zones = ["east-a"]`}, nil)
 	require.NotEmpty(t, fixOf(t, grown).Patch)
 	f := fixOf(t, grown, other)

@@ -119,7 +119,8 @@ func (b *tab) observe(event any) {
 		}
 	case *page.EventJavascriptDialogOpening:
 		problem = "dialog: " + e.Message
-		go chromedp.Call(b.ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true}) //nolint:errcheck // The tab may have closed.
+		go chromedp.Call(b.ctx, page.HandleJavaScriptDialog,
+			page.HandleJavaScriptDialogParams{Accept: true}) //nolint:errcheck // The tab may have closed.
 	}
 	if problem != "" {
 		b.mu.Lock()
@@ -284,7 +285,8 @@ func (b *tab) resize(width, height int64) {
 // scheme makes the reader prefer "light" or "dark".
 func (b *tab) scheme(name string) {
 	b.t.Helper()
-	call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: name}}})
+	call(b, emulation.SetEmulatedMedia,
+		emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: name}}})
 }
 
 // upload stores a recorded file through the API, and returns the path of its page.

@@ -24,7 +24,10 @@ var pages = map[string]func(b *tab) []string{
 	"plan": func(b *tab) []string { return b.tabsOf(wraparound) },
 	"sources": func(b *tab) []string {
 		const example = "/u/example-volumes"
-		return []string{example, example + "/sources?file=data.tf&line=11", example + "/changes?instance=" + url.QueryEscape(movedAttachment), b.upload(wraparound) + "/sources"}
+		return []string{
+			example, example + "/sources?file=data.tf&line=11",
+			example + "/changes?instance=" + url.QueryEscape(movedAttachment), b.upload(wraparound) + "/sources",
+		}
 	},
 	"patch": func(*tab) []string {
 		return []string{"/u/example-volumes/refactor", "/u/example-shift/refactor", "/u/example-subnets/refactor"}
@@ -48,7 +51,9 @@ var pages = map[string]func(b *tab) []string{
 	"state":        func(b *tab) []string { return b.tabsOf("azure-disks/before.state.json") },
 	"graph views and an instance": func(b *tab) []string {
 		plan, address := b.upload(wraparound), url.QueryEscape(movedAttachment)
-		return []string{plan + "/graph?select=" + address, plan + "/graph?focus=" + address, plan + "/graph?q=node", plan + "/changes?instance=" + address}
+		return []string{
+			plan + "/graph?select=" + address, plan + "/graph?focus=" + address, plan + "/graph?q=node", plan + "/changes?instance=" + address,
+		}
 	},
 	"graphs with open folds": func(b *tab) []string {
 		const queue, attachment = "module.tenant[1].aws_sqs_queue.jobs", "aws_volume_attachment.log[0]"

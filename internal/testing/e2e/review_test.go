@@ -55,7 +55,8 @@ func TestFromAPlanInCIToTheComparisonWithItsFix(t *testing.T) {
 	require.NoError(t, err)
 	reviewerToken, err := db.CreateToken(t.Context(), "reviewer", false)
 	require.NoError(t, err)
-	w.Env = append(w.Env, "KEYSHIFT_SERVER="+web.URL, "KEYSHIFT_TOKEN="+pipelineToken, "KEYSHIFT_PROJECT=infra", "KEYSHIFT_BRANCH=drop-orders", "KEYSHIFT_FAIL_ON=never")
+	w.Env = append(w.Env, "KEYSHIFT_SERVER="+web.URL, "KEYSHIFT_TOKEN="+pipelineToken,
+		"KEYSHIFT_PROJECT=infra", "KEYSHIFT_BRANCH=drop-orders", "KEYSHIFT_FAIL_ON=never")
 	// push plans a configuration, and follows the first link of its comment.
 	push := func(config string) string {
 		w.Write("main.tf", config)

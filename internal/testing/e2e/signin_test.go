@@ -71,7 +71,8 @@ func newTeam(t *testing.T, options server.Options) *team {
 
 	b.token, err = db.CreateToken(t.Context(), "ana", false)
 	require.NoError(t, err)
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, b.URL+"/api/v1/uploads", bytes.NewReader(testkit.File(t, "volumes-wraparound/change.plan.json")))
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost,
+		b.URL+"/api/v1/uploads", bytes.NewReader(testkit.File(t, "volumes-wraparound/change.plan.json")))
 	require.NoError(t, err)
 	request.Header.Set("Authorization", "Bearer "+b.token)
 	response, err := web.Client().Do(request)

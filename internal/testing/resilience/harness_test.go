@@ -49,7 +49,8 @@ func TestMain(m *testing.M) {
 	binary = filepath.Join(folder, "under-test")
 	info, _ := debug.ReadBuildInfo()
 	racing := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) // Then so is the server.
-	if out, err := exec.Command("go", "build", "-buildvcs=false", fmt.Sprint("-race=", racing), "-ldflags=-s", "-o", binary, source).CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-buildvcs=false", fmt.Sprint("-race=", racing),
+		"-ldflags=-s", "-o", binary, source).CombinedOutput(); err != nil {
 		log.Panicf("building: %v\n%s", err, out)
 	}
 	if err := os.Chmod(folder, 0o755); err != nil { // Another user runs it too.
@@ -90,7 +91,10 @@ func launch(t *testing.T, cmd *exec.Cmd) *process {
 	out, err := cmd.StdoutPipe()
 	require.NoError(t, err)
 	require.NoError(t, cmd.Start())
-	p := &process{t: t, cmd: cmd, wait: sync.OnceValue(cmd.Wait), client: &http.Client{Timeout: patience, Transport: &http.Transport{MaxIdleConnsPerHost: 100}}}
+	p := &process{
+		t: t, cmd: cmd, wait: sync.OnceValue(cmd.Wait),
+		client: &http.Client{Timeout: patience, Transport: &http.Transport{MaxIdleConnsPerHost: 100}},
+	}
 	t.Cleanup(func() {
 		p.kill()
 		assert.NotContains(t, logged.String(), "panic")

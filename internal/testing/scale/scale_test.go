@@ -30,8 +30,14 @@ type shape struct {
 }
 
 var shapes = map[string]shape{
-	"keyed":   {"volumes-wraparound/change", func(w io.Writer, p []byte, n int) error { return scale.Copies(w, p, n, false) }, findings.Rewired, 1017, 54, 89},
-	"named":   {"volumes-wraparound/change", func(w io.Writer, p []byte, n int) error { return scale.Copies(w, p, n, true) }, findings.Rewired, 1017, 54, 89},
+	"keyed": {
+		"volumes-wraparound/change", func(w io.Writer, p []byte, n int) error { return scale.Copies(w, p, n, false) },
+		findings.Rewired, 1017, 54, 89,
+	},
+	"named": {
+		"volumes-wraparound/change", func(w io.Writer, p []byte, n int) error { return scale.Copies(w, p, n, true) },
+		findings.Rewired, 1017, 54, 89,
+	},
 	"shifted": {"silent-shift/change", scale.Shifted, findings.Shift, 9, 8, 10_000},
 	"rekeyed": {"volumes-wraparound/for-each", scale.Rekeyed, findings.Rekeyed, 18, 9, 10_000},
 }
