@@ -661,7 +661,10 @@ components:
               before: { type: string, description: Its address; empty if that side lacks it. }
               after: { type: string }
               name: { type: string }
-              change: { type: string, enum: [went, replaced, fate, values, came] }
+              change:
+                type: string
+                enum: [went, replaced, fate, values, came]
+                description: With `went`, only the before side ends with the object; with `came`, only the after side. A plan ends after its apply.
               fates: { $ref: "#/components/schemas/Strings" }
               attributes: { $ref: "#/components/schemas/Strings" }
               links: { $ref: "#/components/schemas/LinkChanges" }
