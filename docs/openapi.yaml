@@ -664,7 +664,7 @@ components:
               change:
                 type: string
                 enum: [went, replaced, fate, values, came]
-                description: With `went`, only the before side ends with the object; with `came`, only the after side. A plan ends after its apply.
+                description: After any apply, an object that `went` exists only on the before side, and one that `came` only on the other.
               fates: { $ref: "#/components/schemas/Strings" }
               attributes: { $ref: "#/components/schemas/Strings" }
               links: { $ref: "#/components/schemas/LinkChanges" }
