@@ -661,7 +661,10 @@ components:
               before: { type: string, description: Its address; empty if that side lacks it. }
               after: { type: string }
               name: { type: string }
-              change: { type: string, enum: [went, replaced, fate, values, came] }
+              change:
+                type: string
+                enum: [went, replaced, fate, values, came]
+                description: After any apply, an object that `went` exists only on the before side, and one that `came` only on the other.
               fates: { $ref: "#/components/schemas/Strings" }
               attributes: { $ref: "#/components/schemas/Strings" }
               links: { $ref: "#/components/schemas/LinkChanges" }
