@@ -140,7 +140,7 @@ func (s *Server) patchFor(r *http.Request, u views.Upload, v views.RefactorView,
 	case !isChosen && (len(u.Analysis.Findings) > 0 || r.URL.Query().Has("var")):
 		p.Also = r.URL.Query()["also"]
 		p.Fix, err = s.fixOf(r, u)
-	case v.Result != nil && len(v.Result.Problems) == 0 && !v.Result.GainsNothing:
+	case v.Result != nil && len(v.Result.Problems) == 0:
 		p.Query = &v.Query
 		p.Fix, err = v.Result.Patch()
 	}

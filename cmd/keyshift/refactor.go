@@ -51,7 +51,7 @@ func (cmd *refactorCommand) Run(ctx context.Context, c *console) error {
 		return printPatch(c, f)
 	case "text":
 		text := render.RefactorText(r, s.Kind)
-		if f, err := r.Patch(); err == nil && !r.GainsNothing {
+		if f, err := r.Patch(); err == nil && (!f.IsEmpty() || !r.GainsNothing) {
 			text += render.PatchOfRefactor(f)
 		}
 		_, err = io.WriteString(c.out, text)

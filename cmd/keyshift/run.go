@@ -58,7 +58,7 @@ func run(ctx context.Context, args []string, c *console) (code int) {
 		return exitOK
 	}
 	if err != nil {
-		fmt.Fprintf(c.err, "keyshift: %v. See keyshift --help.\n", err)
+		fmt.Fprintf(c.err, "keyshift: %v\nSee keyshift --help.\n", err)
 		return exitError
 	}
 	return c.end(command.Run())

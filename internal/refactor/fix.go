@@ -40,9 +40,16 @@ func (r *Result) findPatch() (*Fix, error) {
 	if err := r.CheckFormat("hcl"); err != nil {
 		return nil, err
 	}
-	req := r.request
+	req, key := r.request, r.Key
+	if r.keepsKeys() {
+		if r.Subject.IsKeyedByName() {
+			return nil, fault.New(fault.Invalid, "There is nothing to patch. %s", r.SayNoGain())
+		}
+		key = "" // Keys that count up may be positions. Only the code can show better ones.
+	}
 	f, err := fixOf(fix.Refactor(fix.Upload{Analysis: r.state.Analysis}, fix.Request{
-		Resources: r.Resources, Into: req.Into, Without: req.Without, Key: r.Key, Moves: r.Moves, OwnKeyFirst: req.Key == "", Pin: req.Pin,
+		Resources: r.Resources, Into: req.Into, Without: req.Without, Key: key, Moves: r.Moves, Pin: req.Pin,
+		OwnKeyFirst: req.Key == "" && key != "",
 	}))
 	if err == nil && r.Edited && len(f.Patch) > 0 {
 		f.Warnings = append(f.Warnings,

@@ -192,10 +192,25 @@ func Explore(ctx context.Context, a *analysis.Analysis, req Request) (*Result, e
 		return nil, err
 	}
 	r.Recommended = c.recommend(chosen)
-	r.GainsNothing = f.IsSettled() && len(r.Moves) == 0 && !r.Pinned && !r.Edited && req.Into == ""
+	r.GainsNothing = r.keepsKeys() && !r.Edited
 	r.Warnings = r.warnings(req)
 	r.explainLeftOut()
+	r.explainByIndex()
 	return r, nil
+}
+
+// keepsKeys reports whether the subject has names for keys, and the request neither moves nor pins anything.
+func (r *Result) keepsKeys() bool {
+	return r.family.IsSettled() && len(r.Moves) == 0 && !r.Pinned && !r.request.Pin && r.request.Into == ""
+}
+
+// explainByIndex says, on the outcomes that keep count, what they assume. A reorder that is recommended has that among its warnings.
+func (r *Result) explainByIndex() {
+	for _, o := range []*Outcome{r.Outcomes.Planned, r.Outcomes.Reordered} {
+		if o != nil && o != r.Favoured() && o.Plan != nil && len(o.Plan.State.ByIndex) > 0 {
+			o.Sentence = o.Sentence.Then("{}", sayByIndex(o.Plan.State.ByIndex))
+		}
+	}
 }
 
 // explainLeftOut says, on the outcomes that keep count, why an edit reaches the relatives that the request leaves as they are.

@@ -128,7 +128,11 @@ func (c *chooser) sayRemedy(f *findings.Finding, best *attempt) words.Text {
 	if pins := sayPins(best.state); pins != nil && f.Trial.Route != findings.Reorder {
 		text = text.Then("{}", pins)
 	}
-	return text.Then("{}", sayNextPlan(f.Trial))
+	text = text.Then("{}", sayNextPlan(f.Trial))
+	for _, slips := range warnOfSlips(best.state) {
+		text = text.Then("{}", slips)
+	}
+	return text
 }
 
 func (c *chooser) sayNoRemedy(f *findings.Finding) words.Text {

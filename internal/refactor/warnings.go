@@ -49,7 +49,25 @@ func (r *Result) warnings(req Request) []words.Text {
 	if r.Closed != nil {
 		out = append(out, r.Closed)
 	}
-	return slices.Concat(out, r.Keys.Warnings(), r.planWarnings(), codeWarnings(r.state))
+	if !r.GainsNothing {
+		out = append(out, r.Keys.Warnings()...)
+	}
+	return slices.Concat(out, r.planWarnings(), warnOfSlips(r.state), codeWarnings(r.state))
+}
+
+// warnOfSlips names what picks from the family by position, and so goes to another object on every route.
+func warnOfSlips(s *desired.State) []words.Text {
+	slips := s.Slips()
+	if len(slips) == 0 {
+		return nil
+	}
+	first := slips[0]
+	text := words.Say("{} picks by position, and still goes from {} to {}. If you do not mean that, make it pick {}.",
+		words.Code(first.Reader.Address), words.Strong(first.From), words.Strong(first.To), words.Strong(first.From))
+	if others := group.Map(slips[1:], func(slip desired.Slip) string { return slip.Reader.Address }); len(others) > 0 {
+		text = text.Then("Check {} too.", words.Each(words.Code, others, mostNamed))
+	}
+	return []words.Text{text}
 }
 
 // warnOf returns the verdict on a route as a warning, unless the route is harmless.
@@ -78,18 +96,25 @@ func (r *Result) ReorderWarnings() []words.Text {
 	if o == nil {
 		return nil
 	}
-	out := append(warnOf(o), r.planWarnings()...)
+	out := slices.Concat(warnOf(o), r.planWarnings(), warnOfSlips(r.state))
 	if assumed := o.Plan.State.ByIndex; len(assumed) > 0 {
-		out = append(out, words.Say(
-			"{} {} computed from the index, and so {} taken to stay with it. What comes from your list goes along instead.",
-			words.Each(words.Code, assumed, mostNamed), words.Pick(len(assumed), "looks", "look"), words.Pick(len(assumed), "is", "are")))
+		out = append(out, sayByIndex(assumed))
 	}
 	return out
 }
 
+func sayByIndex(assumed []string) words.Text {
+	return words.Say("{} {} computed from the index, and so {} taken to stay with it. What comes from your list goes along instead.",
+		words.Each(words.Code, assumed, mostNamed), words.Pick(len(assumed), "looks", "look"), words.IsAre(len(assumed)))
+}
+
 // SayNoGain says why a result that GainsNothing has no route to take.
 func (r *Result) SayNoGain() words.Text {
-	return words.Say("{} has names for keys already, and no finding is about it. Leave it as it is.", words.Code(r.Resources[0]))
+	if !r.Subject.IsKeyedByName() {
+		return words.Say("The keys of {} count up, and its values give no better ones. They are safe if you wrote them down. "+
+			"If you compute them from positions in a list, key by the list's entries instead.", words.Code(r.Resources[0]))
+	}
+	return words.Say("{} has names for keys already, and no finding is about it. Keep those keys.", words.Code(r.Resources[0]))
 }
 
 // SayPins says which values the map takes from today and not from the plan, or returns nil.

@@ -57,3 +57,19 @@ func TestATypoGetsAHint(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, said(r.Problems), "Did you mean n-{private_ip}?")
 }
+
+func TestGoodKeysGetNoPatch(t *testing.T) {
+	const plan = "deferred-data-source/before.tfstate"
+	req := ask("aws_instance.app", "")
+	for _, req.Add = range []string{"", "another"} {
+		_, err := explore(t, testkit.Case(t, plan), req).Patch()
+		assert.ErrorContains(t, err, "There is nothing to patch")
+	}
+}
+
+func TestAnEditUnderCountSaysWhatItTakesToFollowTheIndex(t *testing.T) {
+	req := ask("module.frontend.aws_instance.web", "")
+	req.Add, req.At = "web00", 1
+	o := explore(t, testkit.Case(t, "list-removal/before.state.json"), req).Outcomes
+	assert.Regexp(t, `tags\.Name.* computed from the index`, o.Planned.Sentence.String())
+}

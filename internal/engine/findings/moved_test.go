@@ -99,3 +99,42 @@ func TestNoOfferedBlockIsRejectedOrSkipped(t *testing.T) {
 		})
 	}
 }
+
+func TestBlocksThatLeadToTheWrongKeysAreToBlame(t *testing.T) {
+	const database = `resource "terraform_data" "db" {
+  %s
+  input            = { name = "db-${%[2]s}" }
+  triggers_replace = %[2]s
+}
+`
+	const names = `["ash", "birch", "cedar"]`
+	move := func(from int, to string) string {
+		return fmt.Sprintf("moved {\n  from = terraform_data.db[%d]\n  to   = terraform_data.db[%q]\n}\n", from, to)
+	}
+	for name, c := range map[string]struct{ keys, wrong, advice string }{
+		"crossed": {
+			names, move(0, "ash") + move(1, "cedar") + move(2, "birch"),
+			`terraform_data.db[2] to terraform_data.db["cedar"]; terraform_data.db[1] to terraform_data.db["birch"]`,
+		},
+		"counted along the list without its first entry": {
+			`["birch", "cedar"]`, move(0, "birch") + move(1, "cedar"),
+			`terraform_data.db[1] to terraform_data.db["birch"]`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := testkit.NewWorkspace(t, "tofu")
+			w.Write("main.tf", fmt.Sprintf(database, "count = 3", names+"[count.index]"))
+			w.Apply()
+			w.Write("main.tf", fmt.Sprintf(database, "for_each = toset("+c.keys+")", "each.key"))
+			w.Write("moved.tf", c.wrong)
+			f := testkit.Analyze(t, w.Plan()).Findings[0]
+			assert.Contains(t, f.Title, "The moved blocks give objects the wrong keys")
+			assert.Contains(t, f.Remedy.String(), c.advice)
+			assert.Empty(t, f.Refactor, "a pin would keep each object under another's key")
+
+			w.Write("moved.tf", move(0, "ash")+move(1, "birch")+move(2, "cedar"))
+			assert.Zero(t, testkit.Analyze(t, w.Plan()).Summary.Add)
+		})
+	}
+}

@@ -155,7 +155,7 @@ func (l *lines) outcome(o TitledOutcome) {
 func nextStep(r *refactor.Result) string {
 	switch {
 	case r.GainsNothing:
-		return "There is nothing to gain. " + r.SayNoGain().String()
+		return r.SayNoGain().String()
 	case r.Recommended == findings.NoRoute:
 		return "None of this is recommended."
 	case r.Recommended == findings.Reorder:

@@ -150,7 +150,7 @@ func (r *Result) addBlocks(tree *code.Tree, moves []moved.Move, workspaces []str
 
 func (d *draft) warnings(r *Result) []words.Text {
 	out := group.Map(group.Where(d.caveats, func(caveat string) bool { return caveat != "" }), words.Backticked)
-	out = append(out, d.repointed()...)
+	out = slices.Concat(out, d.repointed(), d.doubled())
 	own := d.main()
 	if d.hasPins {
 		out = append(out, words.Say("The patch writes down today's positions, to hold this workspace's objects where they are. "+

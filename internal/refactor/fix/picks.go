@@ -1,70 +1,119 @@
 package fix
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 
-	"github.com/keyshift/keyshift/internal/base/words"
 	"github.com/keyshift/keyshift/internal/model/addr"
-	"github.com/keyshift/keyshift/internal/model/snapshot"
 	"github.com/keyshift/keyshift/internal/refactor/rewrite"
 )
 
-// slip is a reader such as db[2] at whose position the plan puts another entry than the one that is there today.
+// slip is a reader such as db[2], at whose position an edit to the list puts another entry than the one that is there today.
 type slip struct {
-	today, next string // the keys of the two entries; today is empty if its entry is gone and has none
-	canHold     bool   // today's entry stays, and has that key in every instance of the module
+	rewrite.Pick
+	index int // among the picks of its rekeying
+	// today and next are the keys of the two entries. today is empty if its entry is gone and has none, and next if the list ends before.
+	today, next string
+	isAhead     bool // the edit is a next change, and not this plan's
+	canHold     bool // today's entry stays, and has that key in every instance of the module
 }
 
-// slipOf reports whether a pick slips in some instance of its module.
-func slipOf(pick rewrite.Pick, scopes []*scope, way *rewrite.Rekeying) (s slip, slips bool) {
-	todays := map[string]bool{}
-	staysEverywhere := true
-	for _, sc := range scopes {
-		i := slices.IndexFunc(sc.rows, func(r *row) bool { return r.old.IsIndex() && r.old.Int() == pick.Position })
-		if i < 0 {
-			staysEverywhere = false
-			continue
-		}
-		today, next := sc.rows[i].next, rewrite.Evaluate(sc.place, pick.Key).Text()
-		todays[today] = true
-		staysEverywhere = staysEverywhere && slices.Contains(rewrite.Evaluate(sc.place, way.Parts).Keys(), today)
-		if next != "" && next != today && !slips {
-			s, slips = slip{today: today, next: next}, true
-		}
-	}
-	s.canHold = staysEverywhere && len(todays) == 1
-	return s, slips
-}
-
-// withPicksHeld settles the readers that pick by number, and would slip to another object. Their author may have
-// renumbered them along with the list, so one is held at today's object only if that makes the plan change less.
-// Where the plan cannot tell, as for an output, the reader stays as it is and gets a caveat.
-func withPicksHeld(best written, write func(rewrite.Order) (*draft, error), scopes []*scope, way *rewrite.Rekeying) *draft {
-	const mostTried = 8
-	var caveats []string
-	tried := 0
+// slipsOf returns the picks that slip in some instance of their module. edited is the scopes after a next change, or nil.
+func slipsOf(way *rewrite.Rekeying, scopes, edited []*scope) []slip {
+	var all []slip
 	for i, pick := range way.Picks {
-		s, slips := slipOf(pick, scopes, way)
-		if !slips {
-			continue
-		}
-		gain := 0
-		order := best.order
-		order.Held = map[int]string{i: s.today}
-		maps.Copy(order.Held, best.order.Held)
-		if s.canHold && tried < mostTried && len(best.trials) == 1 { // Another workspace may lack the key.
-			tried++
-			if held, err := write(order); err == nil {
-				gain = best.disturbance() - held.disturbance()
-				if gain > 0 {
-					best = written{held, order}
-				}
+		s := slip{Pick: pick, index: i, isAhead: edited != nil, canHold: !pick.IsPaired}
+		todays, slips := map[string]bool{}, false
+		for _, sc := range scopes {
+			after := cmp.Or(sc.among(edited), sc)
+			keys := rewrite.Evaluate(after.place, way.Parts).Keys()
+			next := rewrite.Evaluate(after.place, pick.Key).Text()
+			today, exists := sc.keyAt(pick.Position)
+			if s.isAhead {
+				today = rewrite.Evaluate(sc.place, pick.Key).Text()
+			}
+			todays[today] = true
+			s.canHold = s.canHold && exists && slices.Contains(keys, today)
+			isPastTheEnd := len(keys) > 0 && pick.Position >= len(keys)
+			if exists && next != today && (next != "" || isPastTheEnd) && !slips {
+				s.today, s.next, slips = today, next, true
 			}
 		}
-		if gain >= 0 {
-			caveats = append(caveats, s.tell(pick, gain > 0))
+		s.canHold = s.canHold && len(todays) == 1
+		if slips {
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+// keyAt returns the new key of what exists at an index.
+func (sc *scope) keyAt(position int) (key string, exists bool) {
+	i := slices.IndexFunc(sc.rows, func(r *row) bool { return r.old.IsIndex() && r.old.Int() == position })
+	if i < 0 {
+		return "", false
+	}
+	return sc.rows[i].next, true
+}
+
+// among returns the one of some scopes that is of the same module instance, or nil.
+func (sc *scope) among(others []*scope) *scope {
+	i := slices.IndexFunc(others, func(o *scope) bool { return o.place.Module().String() == sc.place.Module().String() })
+	if i < 0 {
+		return nil
+	}
+	return others[i]
+}
+
+// withPicksHeld settles the readers that would slip to another object. Their author may have renumbered them along with the list,
+// so one is held at today's object only on evidence:
+//
+//   - Holding it makes the plan change less.
+//   - The plan cannot show what it picks, and the readers of that position that it does show are all held.
+//   - The edit is yet to be made, so nothing has been renumbered for it.
+//
+// Each gets a caveat, unless the plan shows that it was renumbered.
+func withPicksHeld(best written, write func(rewrite.Order) (*draft, error), slips []slip) *draft {
+	const mostTried = 12
+	tried := 0
+	// hold returns by how much holding a reader lessens the plan. It keeps the hold if that is at least so much.
+	hold := func(s slip, least int) int {
+		if !s.canHold || tried == mostTried || len(best.trials) > 1 { // Another workspace may lack the key.
+			return 0
+		}
+		tried++
+		order := best.order
+		order.Held = map[int]string{s.index: s.today}
+		maps.Copy(order.Held, best.order.Held)
+		held, err := write(order)
+		if err != nil {
+			return 0
+		}
+		gain := best.disturbance() - held.disturbance()
+		if gain >= least {
+			best = written{held, order}
+		}
+		return gain
+	}
+	isRenumbered := map[int]bool{}                          // by the index of a pick
+	forgotten, renumbered := map[int]bool{}, map[int]bool{} // by position
+	for _, s := range slips {
+		if !s.IsUnseen && !s.isAhead {
+			gain := hold(s, 1)
+			isRenumbered[s.index] = gain < 0
+			forgotten[s.Position] = forgotten[s.Position] || gain > 0
+			renumbered[s.Position] = renumbered[s.Position] || gain < 0
+		}
+	}
+	var caveats []string
+	for _, s := range slips {
+		if s.isAhead || s.IsUnseen && s.next != "" && forgotten[s.Position] && !renumbered[s.Position] {
+			hold(s, 0)
+		}
+		if !isRenumbered[s.index] {
+			caveats = append(caveats, s.tell(best.order.Held[s.index] != ""))
 		}
 	}
 	out := *best.draft
@@ -72,55 +121,29 @@ func withPicksHeld(best written, write func(rewrite.Order) (*draft, error), scop
 	return &out
 }
 
-func (s slip) tell(pick rewrite.Pick, isHeld bool) string {
-	old := fmt.Sprintf("`%s[%d]` at %s", pick.From, pick.Position, pick.At)
-	byKey := fmt.Sprintf("`%s[%s]`", pick.To, addr.Quote(s.today))
-	switch {
-	case isHeld:
-		return fmt.Sprintf("%s would go from `%s` to `%s`, so the patch writes %s. Every workspace then needs that key.",
-			old, s.today, s.next, byKey)
-	case s.canHold:
-		return fmt.Sprintf("%s still picks by position. That is `%s` today, and `%s` after this plan. If you mean the former, write %s.",
-			old, s.today, s.next, byKey)
-	case s.today != "":
-		return fmt.Sprintf("%s still picks by position. That is `%s` today, and `%s` after this plan. Check that you mean it.",
-			old, s.today, s.next)
-	default:
-		return fmt.Sprintf("%s still picks by position, and after this plan that is another object, `%s`. Check that you mean it.",
-			old, s.next)
+func (s slip) tell(isHeld bool) string {
+	reader := fmt.Sprintf("`%s[%d]` at %s", s.From, s.Position, s.At)
+	byKey := func(key string) string { return fmt.Sprintf("`%s[%s]`", s.To, addr.Quote(key)) }
+	today, next, when := "an entry that you took out", "nothing", "after this plan"
+	if s.today != "" {
+		today = "`" + s.today + "`"
 	}
-}
-
-// repointed warns of what still goes from one object of a re-keyed block to another, although both stay, and has no finding.
-// That is what a reader does whose position is computed, which no patch holds.
-func (d *draft) repointed() []words.Text {
-	const mostTold = 3
-	own := d.main()
-	if len(own.moves) == 0 {
-		return nil
+	if s.next != "" {
+		next = "`" + s.next + "`"
 	}
-	hasFinding := map[*snapshot.Instance]bool{}
-	for _, f := range own.findings() {
-		for _, in := range f.Instances {
-			hasFinding[in] = true
-		}
+	if s.isAhead {
+		when = "after that edit"
 	}
-	var out []words.Text
-	for _, in := range own.snapshot().Instances {
-		if in.Action == snapshot.NoOp || in.Previous != nil || hasFinding[in] || len(out) == mostTold {
-			continue
-		}
-		for _, old := range own.analysis().Links.From(in, snapshot.Before) {
-			next := own.analysis().Links.At(in, snapshot.After, old.Path)
-			if next == nil || next.To == nil || next.To == old.To || !next.Firm() {
-				continue
-			}
-			if old.To.Previous != nil && old.To.Stays() && old.Block() == next.Block() {
-				out = append(out, words.Say("With the patch, {} still goes from {} to {}. If you do not mean that, pick the former by its key.",
-					words.Code(in.Address), words.Code(old.To.Address), words.Code(next.To.Address)))
-				break
-			}
-		}
+	if isHeld {
+		return fmt.Sprintf("%s would go from %s to %s, so the patch writes %s. Every workspace then needs that key.",
+			reader, today, next, byKey(s.today))
 	}
-	return out
+	state, advice := "still picks by position", "Check that you mean it."
+	if s.IsStatic && !s.isAhead {
+		state = "needs a key, and gets " + byKey(s.next)
+	}
+	if s.canHold {
+		advice = "If you mean the former, write " + byKey(s.today) + "."
+	}
+	return fmt.Sprintf("%s %s. That position holds %s today, and %s %s. %s", reader, state, today, next, when, advice)
 }

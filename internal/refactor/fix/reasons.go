@@ -10,6 +10,7 @@ import (
 
 	"github.com/keyshift/keyshift/internal/base/words"
 	"github.com/keyshift/keyshift/internal/engine/findings"
+	"github.com/keyshift/keyshift/internal/engine/shift"
 	"github.com/keyshift/keyshift/internal/refactor/predict"
 	"github.com/keyshift/keyshift/internal/refactor/rewrite"
 )
@@ -59,6 +60,8 @@ func whyIncurable(t *trial, f *findings.Finding) error {
 		reason = "Only you know whether the new keys are meant to replace the old ones."
 	case f.Kind == findings.Rekeyed && len(f.Twins) == 0:
 		reason = "No `moved` block can be proved for these objects. Follow the finding's remedy."
+	case f.Objects.Shift != nil && f.Objects.Shift.Edit().Cause == shift.MovesMisplace:
+		reason = "Your own `moved` blocks cause it, and Keyshift does not rewrite those. Follow the finding's remedy."
 	case f.Objects.Inline != nil || f.Objects.Chunks != nil:
 		reason = "It lies inside the arguments of a resource, where no key or `moved` block reaches. Follow the finding's remedy."
 	default:

@@ -114,7 +114,11 @@ func (s *search) rekey(d *draft, way *rewrite.Rekeying, req Request) (*draft, er
 	if err != nil {
 		return nil, err
 	}
-	return withPicksHeld(best, write, own, way), nil
+	var edited []*scope
+	if d.ahead != nil && len(way.Picks) > 0 {
+		edited = scopesOf(d.ahead.trial, dir, way)
+	}
+	return withPicksHeld(best, write, slipsOf(way, own, edited)), nil
 }
 
 // written is a draft, with the order that it was written for.

@@ -40,7 +40,7 @@ func lastResort(f *family.Family) candidate {
 	subject := f.Subject
 	const merged = "the old name and key, which tells the merged resources apart"
 	switch {
-	case f.IsSettled():
+	case f.IsSettled() && subject.IsKeyedByName():
 		return candidate{Present, aboutPresentNames, scoreIndex}
 	case !subject.IsMerge():
 		return candidate{Present, "today's keys as text, which suits things that have no names", scoreIndex}

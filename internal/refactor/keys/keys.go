@@ -171,7 +171,7 @@ func (k *Keys) collisions(subject *family.Member) []words.Text {
 
 func sayCollision(key string, holders []*family.Element) words.Text {
 	addresses := group.Map(holders, func(e *family.Element) string { return e.Address })
-	return words.Say("{} all get the key {}. A map would silently keep only one of them.",
+	return words.Say("{} get the same key, {}. A map would silently keep only one of them.",
 		words.Each(words.Code, addresses, mostNamed+2), words.Code(strconv.Quote(key)))
 }
 

@@ -190,7 +190,7 @@ func (r *run) prospectAmong(candidates []*snapshot.Instance) prospect {
 	for _, in := range candidates {
 		if in.Exists(snapshot.After) {
 			s, ok := r.desiredAs(subject{}, in)
-			p.asPlanned = p.asPlanned && ok && r.judge(s).asPlannedFor(in)
+			p.asPlanned = p.asPlanned && ok && s.values() == in.After && r.judge(s).asPlannedFor(in)
 			p.allNew = p.allNew && (!ok || !r.judge(s).Keeps())
 			p.allKnown = p.allKnown && !in.After.HasUnknown()
 		}

@@ -154,6 +154,8 @@ func (ed *editor) staticReads(targets []target, own rule) rule {
 				return t.to, true
 			case ok && t.isSingle:
 				return t.to + "[" + ed.literalKey(e, t.keyAt("")) + "]" + e.spell(rest), true
+			case ok && t.held[e.Range()] != "":
+				return t.to + "[" + addr.Quote(t.held[e.Range()]) + "]" + e.spell(rest[1:]), true
 			case ok:
 				return t.to + "[" + ed.literalKey(e, t.keyAt(keyIn(rest[0]))) + "]" + e.spell(rest[1:]), true
 			}

@@ -22,7 +22,8 @@ func TestTheFirstScreenOfAnOrdinaryDayHasItsFourFacts(t *testing.T) {
 	}
 	b.click("#edited .links a")
 	b.wait(".pill.chosen")
-	assert.Contains(t, b.text(".filters nav"), "update 30")
+	assert.NotContains(t, b.text("main"), "aws_db_instance.orders")
+	assert.Contains(t, b.text("main"), "cc-200")
 }
 
 func TestHundredsOfUnlikeChangesFitTwoScreens(t *testing.T) {
