@@ -49,7 +49,7 @@ func foldedFix(f *refactor.Fix, diff string) string {
 		paragraphs = append(paragraphs, strings.Join(cautions, "\n"))
 	}
 	paragraphs = append(paragraphs,
-		"Run `keyshift fix tfplan --write`, or apply this with `patch -p1` " + styled(PatchFolder(f)) + ":",
+		"Run `keyshift fix tfplan --write`, or apply this with `patch -p1` "+styled(PatchFolder(f))+":",
 		fenced("diff", diff)+"</details>")
 	return strings.Join(paragraphs, "\n\n")
 }

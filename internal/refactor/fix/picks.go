@@ -25,18 +25,18 @@ func slipsOf(way *rewrite.Rekeying, scopes, edited []*scope) []slip {
 	var all []slip
 	for i, pick := range way.Picks {
 		s := slip{Pick: pick, index: i, isAhead: edited != nil, canHold: !pick.IsPaired}
-		todays, slips := map[string]bool{}, false
+		old, todays, slips := pick.Old.Text(), map[string]bool{}, false
 		for _, sc := range scopes {
 			after := cmp.Or(sc.among(edited), sc)
-			keys := rewrite.Evaluate(after.place, way.Parts).Keys()
-			next := rewrite.Evaluate(after.place, pick.Key).Text()
-			today, exists := sc.keyAt(pick.Position)
+			newKeys := rewrite.Evaluate(after.place, pick.NewKeys)
+			next := newKeys.Get(old).Text()
+			today, exists := sc.keyAt(old)
 			if s.isAhead {
-				today = rewrite.Evaluate(sc.place, pick.Key).Text()
+				today = rewrite.Evaluate(sc.place, pick.NewKeys).Get(old).Text()
 			}
 			todays[today] = true
-			s.canHold = s.canHold && exists && slices.Contains(keys, today)
-			isPastTheEnd := len(keys) > 0 && pick.Position >= len(keys)
+			s.canHold = s.canHold && exists && slices.Contains(rewrite.Evaluate(after.place, way.Parts).Keys(), today)
+			isPastTheEnd := len(newKeys.Keys()) > 0 && !slices.Contains(newKeys.Keys(), old)
 			if exists && next != today && (next != "" || isPastTheEnd) && !slips {
 				s.today, s.next, slips = today, next, true
 			}
@@ -49,9 +49,9 @@ func slipsOf(way *rewrite.Rekeying, scopes, edited []*scope) []slip {
 	return all
 }
 
-// keyAt returns the new key of what exists at an index.
-func (sc *scope) keyAt(position int) (key string, exists bool) {
-	i := slices.IndexFunc(sc.rows, func(r *row) bool { return r.old.IsIndex() && r.old.Int() == position })
+// keyAt returns the new key of what exists under an old one.
+func (sc *scope) keyAt(old string) (key string, exists bool) {
+	i := slices.IndexFunc(sc.rows, func(r *row) bool { return r.old.Text() == old })
 	if i < 0 {
 		return "", false
 	}
@@ -97,19 +97,19 @@ func withPicksHeld(best written, write func(rewrite.Order) (*draft, error), slip
 		}
 		return gain
 	}
-	isRenumbered := map[int]bool{}                          // by the index of a pick
-	forgotten, renumbered := map[int]bool{}, map[int]bool{} // by position
+	isRenumbered := map[int]bool{}                                // by the index of a pick
+	forgotten, renumbered := map[string]bool{}, map[string]bool{} // by position
 	for _, s := range slips {
 		if !s.IsUnseen && !s.isAhead {
 			gain := hold(s, 1)
 			isRenumbered[s.index] = gain < 0
-			forgotten[s.Position] = forgotten[s.Position] || gain > 0
-			renumbered[s.Position] = renumbered[s.Position] || gain < 0
+			forgotten[s.Old.Text()] = forgotten[s.Old.Text()] || gain > 0
+			renumbered[s.Old.Text()] = renumbered[s.Old.Text()] || gain < 0
 		}
 	}
 	var caveats []string
 	for _, s := range slips {
-		if s.isAhead || s.IsUnseen && s.next != "" && forgotten[s.Position] && !renumbered[s.Position] {
+		if s.isAhead || s.IsUnseen && s.next != "" && forgotten[s.Old.Text()] && !renumbered[s.Old.Text()] {
 			hold(s, 0)
 		}
 		if !isRenumbered[s.index] {
@@ -122,7 +122,7 @@ func withPicksHeld(best written, write func(rewrite.Order) (*draft, error), slip
 }
 
 func (s slip) tell(isHeld bool) string {
-	reader := fmt.Sprintf("`%s[%d]` at %s", s.From, s.Position, s.At)
+	reader := fmt.Sprintf("`%s%s` at %s", s.From, s.Old, s.At)
 	byKey := func(key string) string { return fmt.Sprintf("`%s[%s]`", s.To, addr.Quote(key)) }
 	today, next, when := "an entry that you took out", "nothing", "after this plan"
 	if s.today != "" {

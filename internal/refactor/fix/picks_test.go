@@ -159,3 +159,18 @@ func TestThePatchForANextChangeHoldsItsReaders(t *testing.T) {
 	assert.Equal(t, "0/0/0", counts(assertExact(t, f.Outcomes[0], w.Plan()).Summary.Counts))
 	assert.Equal(t, "0/0/1", counts(testkit.Analyze(t, w.Plan("-var="+next)).Summary.Counts))
 }
+
+func TestAReaderOfAMapByIndexKeepsItsObject(t *testing.T) {
+	t.Parallel()
+	byIndex := strings.NewReplacer("count            = length(var.teams)", "for_each = { for i, team in var.teams : i => team }",
+		"var.teams[count.index]", "each.value", "db[2].id", `db["2"].id`)
+	files := func(teams string) testkit.Files {
+		return testkit.Files{"main.tf": byIndex.Replace(teamsWith(teams, 2)["main.tf"])}
+	}
+	w, a := edit(t, files("ash birch cedar dune"), files("ash cedar dune"))
+	f := fixOf(t, a)
+	assert.Contains(t, added(f), `source = terraform_data.db["cedar"].id`)
+	assert.Contains(t, added(f), `value = terraform_data.db["cedar"].input.name`)
+	applyPatch(t, w, f)
+	assert.Equal(t, "0/0/1", counts(assertExact(t, f.Outcomes[0], w.Plan()).Summary.Counts))
+}

@@ -195,7 +195,7 @@ func (c *counted) rekeying(r *Rekeying, shape form, byIndex key) *Rekeying {
 	positions := c.positions(shape)
 	r.Positions = len(positions)
 	keyAt := func(position string) string { return flattened(atPosition(byIndex.String(), position)) }
-	r.Picks = c.picks(keyAt)
+	r.Picks = c.picks(r.Blocks, keyAt)
 	r.write = func(o Order) (Files, error) {
 		ed := c.edit()
 		pinned := func(e expr) (string, bool) {

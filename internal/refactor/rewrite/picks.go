@@ -6,16 +6,16 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/keyshift/keyshift/internal/model/addr"
 	"github.com/keyshift/keyshift/internal/model/code"
 )
 
-// Pick is a reader that names one instance by its number, as in aws_db_instance.db[2].id.
+// Pick is a reader that names one instance by a key that is a position, as in aws_db_instance.db[2].id.
 // Under new keys it still picks by position, unless an Order holds it at a key.
 type Pick struct {
-	At       *code.Location
-	From, To string // the block, as the module refers to it today and afterwards
-	Position int
-	Key      string // HCL for the new key at that position
+	At *code.Location
+	Renaming
+	Old addr.Key
 	// IsStatic is set in replace_triggered_by, where the key must be written out, and so no longer follows the list.
 	IsStatic bool
 	// IsUnseen is set if no argument of an object shows what the reader picks: it is static, or in an output.
@@ -26,11 +26,11 @@ type Pick struct {
 	where hcl.Range
 }
 
-// picks returns the readers that pick from the members by number. keyAt spells the new key at a position.
-func (c *counted) picks(keyAt func(position string) string) []Pick {
+// picks returns the readers that pick from some blocks by a literal key. entryAt spells what the list has at a position.
+func (f *Folder) picks(blocks []Renaming, entryAt func(position string) string) []Pick {
 	var found []Pick
 	entriesRead := map[string]bool{}
-	for _, b := range c.blocks() {
+	for _, b := range f.blocks() {
 		if b.Type == "moved" || b.Type == "removed" || b.Type == "import" {
 			continue
 		}
@@ -40,7 +40,7 @@ func (c *counted) picks(keyAt func(position string) string) []Pick {
 			}
 			expr{a.Expr, b.file.Text}.visit(func(e expr) {
 				entriesRead[e.entry()] = true
-				if p, isPick := c.pickAt(e, keyAt); isPick {
+				if p, isPick := pickAt(e, blocks); isPick {
 					p.IsStatic = a.Name == "replace_triggered_by"
 					p.IsUnseen = p.IsStatic || b.Type == "output"
 					found = append(found, p)
@@ -49,21 +49,26 @@ func (c *counted) picks(keyAt func(position string) string) []Pick {
 		}
 	}
 	for i, p := range found {
-		parse(p.Key).visit(func(e expr) { found[i].IsPaired = found[i].IsPaired || e.entry() != "" && entriesRead[e.entry()] })
+		if _, err := strconv.Atoi(p.Old.Text()); err != nil {
+			continue
+		}
+		parse(entryAt(p.Old.Text())).visit(func(e expr) {
+			found[i].IsPaired = found[i].IsPaired || e.entry() != "" && entriesRead[e.entry()]
+		})
 	}
 	return found
 }
 
 // pickAt returns the pick that an expression is, if it is one.
-func (c *counted) pickAt(e expr, keyAt func(position string) string) (Pick, bool) {
-	for _, m := range c.members {
-		rest, isReference := e.reference(m.local)
-		if !isReference || len(rest) == 0 || m.Type == "data" {
+func pickAt(e expr, blocks []Renaming) (Pick, bool) {
+	for _, b := range blocks {
+		rest, _ := e.reference(b.From)
+		if len(rest) == 0 {
 			continue
 		}
-		number := keyIn(rest[0])
-		if position, err := strconv.Atoi(number); err == nil {
-			return Pick{At: code.LocationOf(e.Range()), From: m.local, To: m.to, Position: position, Key: keyAt(number), where: e.Range()}, true
+		if step, isIndex := rest[0].(hcl.TraverseIndex); isIndex {
+			key, isKey := code.KeyOf(step.Key)
+			return Pick{At: code.LocationOf(e.Range()), Renaming: b, Old: key, where: e.Range()}, isKey
 		}
 	}
 	return Pick{}, false

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/keyshift/keyshift/internal/base/group"
@@ -96,7 +97,8 @@ func (f *Folder) withoutPositions(subject block) []*Rekeying {
 		for _, b := range members {
 			r.Blocks = append(r.Blocks, Renaming{b.local, b.local, loopOf(l.head(old, l.condition()), old, k.String(), l.condition())})
 		}
-		r.write = func(Order) (Files, error) { return f.writeLoopKey(l, members, k) }
+		r.Picks = f.picks(r.Blocks, func(position string) string { return l.list().operand() + "[" + position + "]" })
+		r.write = func(o Order) (Files, error) { return f.writeLoopKey(l, members, k, heldKeys(r.Picks, o)) }
 		out = append(out, r)
 	}
 	return out
@@ -122,7 +124,7 @@ func (l mapLoop) keepingPrefix(k key) key {
 	return k
 }
 
-func (f *Folder) writeLoopKey(l mapLoop, members []block, k key) (Files, error) {
+func (f *Folder) writeLoopKey(l mapLoop, members []block, k key, held map[hcl.Range]string) (Files, error) {
 	ed := f.edit()
 	old := l.inner(l.KeyExpr).text()
 	own := map[*hclsyntax.Block]rule{}
@@ -136,7 +138,7 @@ func (f *Folder) writeLoopKey(l mapLoop, members []block, k key) (Files, error) 
 		own[b.Block] = ed.oldKeyIn(l, members, k)
 		whole := loopOf(l.head(old, l.condition()), old, b.local+"["+k.String()+"]", l.condition())
 		targets = append(targets, target{
-			from: b.local, to: b.local, isMap: true,
+			from: b.local, to: b.local, isMap: true, held: held,
 			keyAt: func(string) string { return "" },
 			whole: func(string) string { return whole },
 		})
