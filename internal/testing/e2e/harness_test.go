@@ -119,8 +119,8 @@ func (b *tab) observe(event any) {
 		}
 	case *page.EventJavascriptDialogOpening:
 		problem = "dialog: " + e.Message
-		go chromedp.Call(b.ctx, page.HandleJavaScriptDialog,
-			page.HandleJavaScriptDialogParams{Accept: true}) //nolint:errcheck // The tab may have closed.
+		accept := page.HandleJavaScriptDialogParams{Accept: true}
+		go chromedp.Call(b.ctx, page.HandleJavaScriptDialog, accept) //nolint:errcheck // The tab may have closed.
 	}
 	if problem != "" {
 		b.mu.Lock()
