@@ -7,7 +7,6 @@ import (
 	"github.com/keyshift/keyshift/internal/base/words"
 	"github.com/keyshift/keyshift/internal/engine/analysis"
 	"github.com/keyshift/keyshift/internal/engine/findings"
-	"github.com/keyshift/keyshift/internal/model/code"
 	"github.com/keyshift/keyshift/internal/model/severity"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
 	"github.com/keyshift/keyshift/internal/refactor/predict"
@@ -98,22 +97,15 @@ func sayUnseen(upload *analysis.Analysis, change whatif.Change, plan *predict.Pl
 
 // sayPrevented notes that Terraform would refuse the plan. The rest is still shown, since the guard is what people remove next.
 func sayPrevented(plan *predict.Plan) []findings.Note {
-	for _, in := range plan.Snapshot.Instances {
-		if !in.IsCurrent() || !in.Action.Destroys() {
-			continue
-		}
-		_, block := plan.Snapshot.Sources.BlockOf(in.Addr.Resource)
-		guard := code.Argument(code.Nested(block, "lifecycle"), "prevent_destroy")
-		if guard != nil && code.Constant(guard).Text() == "true" {
-			return []findings.Note{{
-				Severity: severity.Danger, Title: "Terraform would refuse this plan",
-				Detail: words.Say("It destroys {}, which has {}. What is shown here happens if that guard is removed.",
-					words.Code(in.Address),
-					words.Code("prevent_destroy")),
-			}}
-		}
+	in := findings.Prevented(plan.Snapshot)
+	if in == nil {
+		return nil
 	}
-	return nil
+	return []findings.Note{{
+		Severity: severity.Danger, Title: "Terraform would refuse this plan",
+		Detail: words.Say("It destroys {}, which has {}. What is shown here happens if that guard is removed.",
+			words.Code(in.Address), words.Code("prevent_destroy")),
+	}}
 }
 
 // ForecastReport is the JSON form of a Forecast. It has all that an UploadReport has.

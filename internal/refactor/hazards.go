@@ -152,7 +152,7 @@ func (s *hazardSearch) try(edit whatif.Edit, change whatif.Change) *findings.Fin
 		return nil
 	}
 	for _, finding := range f.Findings {
-		if finding.Severity == severity.Danger && finding.Kind.IsAccident() && (finding.Kind != findings.Conflict || !edit.MayClash) {
+		if finding.Severity == severity.Danger && finding.IsAccident() && (finding.Kind != findings.Conflict || !edit.MayClash) {
 			return finding
 		}
 	}

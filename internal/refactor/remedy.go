@@ -125,6 +125,12 @@ func (c *chooser) sayRemedy(f *findings.Finding, best *attempt) words.Text {
 		text = words.Say("If this is not what you mean, key {} by {} with {}, and add the {} blocks.",
 			members, words.Code(best.keys.Template), words.Code("for_each"), words.Code("moved"))
 	}
+	if f.Misplacement == findings.MaybeMisplaced {
+		if f.Trial.Route == findings.Pins {
+			text = words.Say("If they are right, pin the values of {} in a map.", members)
+		}
+		text = findings.SayIfMovesAreWrong(f).Then("{}", text)
+	}
 	if pins := sayPins(best.state); pins != nil && f.Trial.Route != findings.Reorder {
 		text = text.Then("{}", pins)
 	}
@@ -141,6 +147,8 @@ func (c *chooser) sayNoRemedy(f *findings.Finding) words.Text {
 		return words.Say("If you mean to replace, the plan is right. {} {}",
 			words.Strong("Keeping both sets of keys as they are is not safe."),
 			f.Trial.Sentence)
+	case f.Misplacement == findings.MaybeMisplaced:
+		return findings.SayIfMovesAreWrong(f).Then("If they are right, do not apply this: Keyshift found no refactor that is safe.")
 	case c.closed != nil:
 		return c.closed.Then("Reordering the state does not help either. " +
 			"If this is not what you mean, change the module's inputs so that each existing entry keeps its place: " +

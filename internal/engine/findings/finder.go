@@ -78,6 +78,7 @@ func Find(s *snapshot.Snapshot, l *links.Set, a attach.Set, rekeyed identity.Twi
 	rekeyed, carried := apartFrom(shifts, rekeyed)
 	f.rekeyed(rekeyed)
 	f.shifts(shifts, carried)
+	f.misdirected()
 	f.chunks()
 	f.placements()
 	f.inlineShifts()

@@ -82,6 +82,9 @@ type Finding struct {
 	// Threat ends the sentence "That edit would …". It is set for all that a position can make a danger.
 	Threat string `json:"-"`
 
+	Misplacement Misplacement `json:"-"` // for Shift
+	Hidden       Hidden       `json:"-"` // for ScaleDown
+
 	Shifts    []*shift.Shift       `json:"-"` // for Shift, one for each set of siblings
 	Twins     []identity.Pair      `json:"-"` // for Rekeyed, those that MovedHCL and Script move
 	Picks     []Pick               `json:"-"` // for Rewired, where no attachment is involved
@@ -119,6 +122,11 @@ type Trial struct {
 	DataLost  []string   `json:"data_lost"`
 	Sentence  words.Text `json:"sentence"`
 	Remaining []string   `json:"remaining"` // the titles of that plan's findings
+}
+
+// IsAccident is as for its kind, and also holds for a scale-down that is known to take the wrong object.
+func (f *Finding) IsAccident() bool {
+	return f.Kind.IsAccident() || len(f.Hidden.Listed) > 0
 }
 
 // Clause returns the title as it stands in the middle of a sentence.
@@ -222,7 +230,7 @@ const Checked = "Keyshift checked for objects that change host, slot, subnet or 
 // IsIncomplete reports whether the plan is known to leave something out.
 func (r Result) IsIncomplete() bool { return len(r.Findings) > 0 && r.Findings[0].Kind == Incomplete }
 
-// HasAccident reports whether any finding is of a kind that nobody means. A plan without one is quiet.
+// HasAccident reports whether any finding is an accident. A plan without one is quiet.
 func (r Result) HasAccident() bool {
-	return slices.ContainsFunc(r.Findings, func(f *Finding) bool { return f.Kind.IsAccident() })
+	return slices.ContainsFunc(r.Findings, (*Finding).IsAccident)
 }

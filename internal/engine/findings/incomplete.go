@@ -21,6 +21,7 @@ func (f *finder) incomplete() {
 		out.Explanation = words.Say("{} stopped on an error. "+
 			"The resources that failed, and all that depend on them, are missing here, and the plan cannot be applied.", s.Tool())
 		out.Remedy = words.Say("Fix the error that {} printed, plan again, and upload the new plan.", words.Code(f.command("plan")))
+		f.tellPrevented(out)
 	case len(s.Deferred) > 0:
 		out.facts = group.Map(s.Deferred, addressOf)
 		out.Title = "This plan puts off " + words.Count(len(s.Deferred), "change")

@@ -13,6 +13,7 @@ import (
 	"github.com/keyshift/keyshift/internal/engine/attach"
 	"github.com/keyshift/keyshift/internal/engine/eval"
 	"github.com/keyshift/keyshift/internal/engine/links"
+	"github.com/keyshift/keyshift/internal/engine/moved"
 	"github.com/keyshift/keyshift/internal/model/addr"
 	"github.com/keyshift/keyshift/internal/model/catalog"
 	"github.com/keyshift/keyshift/internal/model/code"
@@ -28,6 +29,7 @@ type blame struct {
 	siblings   *snapshot.Siblings // among which the key matters
 	picks      *picking           // for an argument that picks a host or an object
 	from       *snapshot.Instance // for a change of address, the old instance
+	isArrival  bool               // the moved block that brings the instance to its address is to blame
 }
 
 // picking is what an expression chooses among.
@@ -77,6 +79,9 @@ func blameKeys(s snapshot.Siblings) blame { return blame{in: s.Instances[0], sib
 
 func blameAddress(old, next *snapshot.Instance) blame { return blame{in: next, from: old} }
 
+// blameArrival takes nil if no block is to blame.
+func blameArrival(in *snapshot.Instance) blame { return blame{in: in, isArrival: true} }
+
 // whyDestroyed blames the argument that forces an object's replacement, or else its block's keys.
 func whyDestroyed(in *snapshot.Instance) blame {
 	if len(in.ReplacePaths) == 0 {
@@ -110,6 +115,9 @@ func LocationOf(s *snapshot.Snapshot, sources *eval.Result, in *snapshot.Instanc
 func (f *finder) originOf(b blame) Origin {
 	if f.sources == nil || b.in == nil {
 		return Origin{}
+	}
+	if b.isArrival {
+		return f.originOfArrival(b.in)
 	}
 	m, block := f.snap.Sources.BlockOf(b.in.Addr.Resource)
 	if block == nil {
@@ -224,6 +232,16 @@ func (b blame) isRepeatedBy(d code.Definition) bool {
 		return false
 	}
 	return d.Block.Type == "module" && b.siblings.Step == len(d.Module.Path()) || d.Block.Type == "resource" && b.siblings.Step < 0
+}
+
+// originOfArrival finds the moved block that leads to an instance's address.
+func (f *finder) originOfArrival(in *snapshot.Instance) Origin {
+	w := moved.Bringing(f.snap.Sources, in.Addr)
+	if w == nil || f.sources.AreOthers() {
+		return Origin{}
+	}
+	cause := words.Say("This {} block leads from {} to {}.", words.Code("moved"), words.Code(w.From), words.Code(w.To))
+	return Origin{Location: code.LocationOf(w.ToAt), Cause: cause, Lines: []hcl.Range{w.ToAt, w.Block.Range()}}
 }
 
 // originInMoved finds a moved block that names an old instance's resource, and yet does not reach it.

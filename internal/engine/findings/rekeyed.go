@@ -2,6 +2,7 @@ package findings
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/base/words"
@@ -9,6 +10,7 @@ import (
 	"github.com/keyshift/keyshift/internal/engine/links"
 	"github.com/keyshift/keyshift/internal/engine/moved"
 	"github.com/keyshift/keyshift/internal/model/catalog"
+	"github.com/keyshift/keyshift/internal/model/code"
 	"github.com/keyshift/keyshift/internal/model/severity"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
 )
@@ -72,7 +74,23 @@ func (f *finder) rekeyed(found identity.Twins) {
 	if len(pairs) > 0 {
 		out.blame = blameAddress(pairs[0].Old, pairs[0].New)
 	}
+	f.tellRivalBlock(out, pairs, advice.Blocks)
 	f.add(out)
+}
+
+// tellRivalBlock puts a step in front of the remedy if a block of the sources leads where an offered one does.
+// That happens when a rename by search and replace reaches an old block.
+func (f *finder) tellRivalBlock(out *Finding, pairs []identity.Pair, offered []moved.Move) {
+	w, move := moved.FirstClash(f.snap.Sources, offered)
+	if w == nil || !w.LeadsTo(move.To) || f.sources.AreOthers() {
+		return
+	}
+	out.Remedy = words.Say("The {} block at {} leads to {} already, and {} rejects a second. "+
+		"First make it lead to {}, where the object is now, and do the same for any like it. {}",
+		words.Code("moved"), code.LocationOf(w.ToAt).String(), words.Code(move.To), f.snap.Tool(), words.Code(move.From), out.Remedy)
+	if i := slices.IndexFunc(pairs, func(p identity.Pair) bool { return strings.HasPrefix(p.New.Address, move.To) }); i >= 0 {
+		out.blame = blameArrival(pairs[i].New)
+	}
 }
 
 func changesType(p identity.Pair) bool { return moved.Pair{Old: p.Old, New: p.New}.ChangesType() }

@@ -114,6 +114,7 @@ func (f *finder) describeTail(all []tail) *Finding {
 		out.Severity, out.harm = severity.Warning, max(out.harm, downtime)
 		out.Remedy = words.Say("{} If one of them must stay, such as a primary, do not apply this.", words.Strong("No instance is left."))
 	}
+	f.tellIgnored(out, lead)
 
 	if held := f.volumesOn(block); held != nil && len(held[snapshot.Before]) > 0 {
 		out.Objects.Attachments = *held

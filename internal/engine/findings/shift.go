@@ -1,7 +1,6 @@
 package findings
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -170,28 +169,12 @@ func (f *finder) describeShift(all []*shift.Shift, carried []identity.Pair) *Fin
 		out.Explanation = out.Explanation.Then("In all, {} that should stay are destroyed.", words.Strong(words.Count(n, story.noun)))
 	}
 	out.Evidence = f.shiftEvidence(all, lead, out)
-	if edit.Cause == shift.MovesMisplace {
-		out.blame, out.Remedy = blameAddress(firstPassing(lead).From, firstPassing(lead).To), sayRightMoves(lead)
-		return out
-	}
 	out.Refactor = []string{lead.Address()}
 	out.blame = blameAttribute(firstPassing(lead).To, lead.Path().Pattern())
 	out.blame.siblings = &lead.Siblings
 	out.Remedy = shiftRemedy(lead, story.noun)
+	f.tellMisplaced(out, story)
 	return out
-}
-
-// sayRightMoves says where the moved blocks should take the objects that they misplace.
-func sayRightMoves(s *shift.Shift) words.Text {
-	passing := group.Where(s.Elements, shift.Element.Passes)
-	moves := group.Map(group.First(passing, mostNamed), func(e shift.Element) words.Text {
-		return words.Say("{} to {}", words.Code(cmp.Or(e.From.Previous, &e.From.Addr).Typed()), words.Code(e.To.Addr.Typed()))
-	})
-	if len(passing) > mostNamed {
-		moves = append(moves, words.Say("and so on"))
-	}
-	return words.Say("Correct the {} blocks, so that each object goes to the key that is in its {}: {}. No other may lead to those keys.",
-		words.Code("moved"), words.Code(s.Path().Pattern()), joinClauses(moves, "; "))
 }
 
 func shiftRemedy(s *shift.Shift, noun string) words.Text {

@@ -15,7 +15,7 @@ const longestValue = 60
 
 func (f *finder) shiftEvidence(all []*shift.Shift, lead *shift.Shift, out *Finding) []words.Text {
 	evidence := append([]words.Text{sayPassing(lead)}, f.sayDataSource(lead.Siblings, lead.Path())...)
-	if key := lead.Key(firstPassing(lead).From); key.IsName() && lead.Edit().Cause.IsOfPositions() {
+	if key := lead.Key(firstPassing(lead).From); key.IsName() && !lead.Edit().Cause.UnderNames() {
 		text := words.Say("Keys such as {} are positions written as text, so they shift as indexes do.", words.Code(key.Text()))
 		evidence = append(evidence, text)
 	}

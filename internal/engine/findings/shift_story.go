@@ -70,8 +70,6 @@ func (st story) title(s *shift.Shift, e shift.Edit) string {
 	switch e.Cause {
 	case shift.PlacesSlide:
 		return fmt.Sprintf("The %s follow list position, so %s", words.Plural(2, PlaceNoun(s.Path().Last())), st.sayStricken(s))
-	case shift.MovesMisplace:
-		return "The moved blocks give objects the wrong keys, so " + st.sayStricken(s)
 	case shift.ValuesTraded:
 		title := fmt.Sprintf("%s passes between %s", s.Path().Pattern(), words.Plural(2, st.noun))
 		if rebuilds(s) {
@@ -197,10 +195,6 @@ func (st story) tell(tool string, s *shift.Shift, e shift.Edit) words.Text {
 		text = words.Say("You removed {}, which was at {}.", strongNames(e.Removed), words.Code(identity.Short(dropped[0])))
 	}
 	switch {
-	case e.Cause == shift.MovesMisplace:
-		first := firstPassing(s)
-		text = words.Say("The values of {} follow its keys, but {} is left at {}, and not at {}.", words.Code(s.Address()),
-			words.Strong(first.Name), words.Code(identity.Short(first.From)), words.Code(identity.Short(first.To)))
 	case e.Cause == shift.PlacesSlide:
 		return words.Say("{} takes {} from a list by position, and that list now has {}. So {} {}.",
 			words.Code(declarationOf(s.Siblings)), words.Code(s.Path().Pattern()), sayPlaces(s), tool, st.underKeys(s))

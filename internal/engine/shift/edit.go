@@ -2,8 +2,6 @@ package shift
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/model/snapshot"
@@ -19,14 +17,10 @@ const (
 	KeyComesOrGoes              // the keys are names, and a value follows their position
 	ValuesTraded                // the keys are names and all stay, and their values change places
 	PlacesSlide                 // each instance takes its zone from a list, in which the zones slide along
-	MovesMisplace               // the values follow the keys, and moved blocks put objects under the keys of others
 )
 
 // UnderNames reports whether each instance is at its right key already, so that keying anew is no cure.
 func (c Cause) UnderNames() bool { return c == KeyComesOrGoes || c == ValuesTraded || c == PlacesSlide }
-
-// IsOfPositions reports whether the keys themselves are positions, be they written as text.
-func (c Cause) IsOfPositions() bool { return c == ListEdited || c == NumbersSlide }
 
 // ChangedKey returns the first sibling that comes or goes, or nil.
 func (s *Shift) ChangedKey() *snapshot.Instance {
@@ -40,8 +34,6 @@ func (s *Shift) ChangedKey() *snapshot.Instance {
 
 func (s *Shift) cause(step int) Cause {
 	switch {
-	case s.isMisplaced():
-		return MovesMisplace
 	case !s.indexed && s.ChangedKey() != nil:
 		return KeyComesOrGoes
 	case s.placesFollow:
@@ -53,17 +45,6 @@ func (s *Shift) cause(step int) Cause {
 	default:
 		return ListEdited
 	}
-}
-
-// isMisplaced reports whether each value that passes has the key that it goes to in it, and the plan has moved some of their objects.
-func (s *Shift) isMisplaced() bool {
-	passing := group.Where(s.Elements, Element.Passes)
-	wasMoved := func(e Element) bool { return e.From.Previous != nil }
-	namesItsKey := func(e Element) bool {
-		key := s.Key(e.To).Text()
-		return strings.ContainsFunc(key, unicode.IsLetter) && strings.Contains(e.From.Before.At(s.Path()).Text(), key)
-	}
-	return slices.ContainsFunc(passing, wasMoved) && group.All(passing, namesItsKey)
 }
 
 // Edit is the smallest change to the list that explains a shift.

@@ -136,7 +136,7 @@ func (l *lines) origin(o findings.Origin, sources *code.Tree) {
 	if o.Location == nil {
 		return
 	}
-	l.add("  %s", strings.TrimSpace("At "+o.Location.String()+": "+o.Cause.String()))
+	l.add("  %s", strings.TrimSuffix("At "+o.Location.String()+": "+o.Cause.String(), ": "))
 	for _, x := range listing.Excerpts(sources, o.Lines) {
 		if x.File != o.Location.File {
 			l.add("    %s", x.File)

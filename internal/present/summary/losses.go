@@ -59,7 +59,7 @@ func (t *teller) stories() []*story {
 	}
 	for _, f := range slices.Backward(t.Findings) {
 		for _, in := range f.Instances {
-			if s := of[in]; s != nil && s.root == in && f.Kind.IsAccident() && f.Kind != findings.Conflict {
+			if s := of[in]; s != nil && s.root == in && f.IsAccident() && f.Kind != findings.Conflict {
 				s.finding = f
 			}
 		}

@@ -34,7 +34,7 @@ func (r *Result) IsUntried(f *findings.Finding) bool {
 	isTried := func(left *findings.Finding) bool {
 		return left.Kind == f.Kind && slices.Equal(subjectOf(left), subjectOf(f))
 	}
-	return f.Kind.IsAccident() && !slices.ContainsFunc(r.draft.main().findings(), isTried)
+	return f.IsAccident() && !slices.ContainsFunc(r.draft.main().findings(), isTried)
 }
 
 // Ahead returns the patch that goes on from this one, and also cures the findings of a next change.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/base/words"
+	"github.com/keyshift/keyshift/internal/engine/findings"
 	"github.com/keyshift/keyshift/internal/engine/moved"
 	"github.com/keyshift/keyshift/internal/model/addr"
 	"github.com/keyshift/keyshift/internal/model/code"
@@ -152,6 +153,11 @@ func (d *draft) warnings(r *Result) []words.Text {
 	out := group.Map(group.Where(d.caveats, func(caveat string) bool { return caveat != "" }), words.Backticked)
 	out = slices.Concat(out, d.repointed(), d.doubled())
 	own := d.main()
+	for _, f := range own.Findings {
+		if f.Misplacement == findings.MaybeMisplaced && len(d.steps) > 0 {
+			out = append(out, findings.SayIfMovesAreWrong(f).Then("Then leave this patch out, since it would keep the objects there."))
+		}
+	}
 	if d.hasPins {
 		out = append(out, words.Say("The patch writes down today's positions, to hold this workspace's objects where they are. "+
 			"Leave the patch out if you mean them to move, and check it against any other workspace that uses this code."))

@@ -10,7 +10,6 @@ import (
 
 	"github.com/keyshift/keyshift/internal/base/words"
 	"github.com/keyshift/keyshift/internal/engine/findings"
-	"github.com/keyshift/keyshift/internal/engine/shift"
 	"github.com/keyshift/keyshift/internal/refactor/predict"
 	"github.com/keyshift/keyshift/internal/refactor/rewrite"
 )
@@ -52,22 +51,29 @@ func whyIncurable(t *trial, f *findings.Finding) error {
 	var reason string
 	switch {
 	case t.IsIncomplete():
-		reason = "This plan is incomplete, so no patch can be proved on it. Make a full plan."
-	case f.Kind == findings.ScaleDown:
+		reason = "This plan is incomplete, so no patch can be proved on it. Its first finding says how to get a full one."
+	case f.Kind == findings.ScaleDown && !f.IsAccident():
 		reason = "It is right if these are the ones that you mean to remove. " +
 			"To remove others, give the block new keys with `refactor` first."
 	case f.Kind == findings.KeysReplaced:
 		reason = "Only you know whether the new keys are meant to replace the old ones."
 	case f.Kind == findings.Rekeyed && len(f.Twins) == 0:
 		reason = "No `moved` block can be proved for these objects. Follow the finding's remedy."
-	case f.Objects.Shift != nil && f.Objects.Shift.Edit().Cause == shift.MovesMisplace:
-		reason = "Your own `moved` blocks cause it, and Keyshift does not rewrite those. Follow the finding's remedy."
+	case f.Misplacement == findings.Misplaced || isAboutMisplaced(t, f):
+		reason = "Objects are at each other's addresses, which no new key or pin mends. Follow the finding's remedy."
 	case f.Objects.Inline != nil || f.Objects.Chunks != nil:
 		reason = "It lies inside the arguments of a resource, where no key or `moved` block reaches. Follow the finding's remedy."
 	default:
 		return nil
 	}
 	return &rewrite.Refusal{At: f.Location, Reason: reason}
+}
+
+// isAboutMisplaced reports whether a finding of a trial is on a resource whose objects the upload shows to be misplaced.
+func isAboutMisplaced(t *trial, f *findings.Finding) bool {
+	return f.Objects.Shift != nil && slices.ContainsFunc(t.Findings, func(own *findings.Finding) bool {
+		return own.Misplacement == findings.Misplaced && own.Objects.Shift != nil && own.Objects.Shift.Address() == f.Objects.Shift.Address()
+	})
 }
 
 // mostTelling returns the reason from the route that got furthest.

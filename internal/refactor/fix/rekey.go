@@ -211,6 +211,10 @@ func (s *search) withMovedBlocks(d *draft, f *findings.Finding) iter.Seq2[*draft
 				}
 				moves[i] = append(moves[i], more...)
 			}
+			if err := checkAgainstOwnBlocks(t.tree, moves[i]); err != nil {
+				yield(nil, inWorkspace(d, i, err))
+				return
+			}
 		}
 		next, err := s.edit(d, nil, moves)
 		if err == nil {

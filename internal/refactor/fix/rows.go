@@ -3,9 +3,6 @@ package fix
 import (
 	"fmt"
 	"slices"
-	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/keyshift/keyshift/internal/base/group"
 	"github.com/keyshift/keyshift/internal/engine/eval"
@@ -165,25 +162,11 @@ func movesFor(t, unmoved *trial, scopes []*scope) ([]moved.Move, error) {
 
 // checkAgainstOwnBlocks refuses moves that Terraform would find ambiguous or cyclic beside the moved blocks that the sources have.
 func checkAgainstOwnBlocks(tree *code.Tree, added []moved.Move) error {
-	isMovedBlock := func(b *hclsyntax.Block) bool {
-		return b.Type == "moved" && code.Argument(b, "from") != nil && code.Argument(b, "to") != nil
+	w, move := moved.FirstClash(tree, added)
+	if w == nil {
+		return nil
 	}
-	for _, m := range tree.Modules() {
-		for _, b := range group.Where(m.Directives, isMovedBlock) {
-			from, to := tree.Quote(code.Argument(b, "from").Range()), tree.Quote(code.Argument(b, "to").Range())
-			names := func(address, relative string) bool {
-				outer, ok := strings.CutSuffix(address, relative)
-				module, err := addr.ParseModule(strings.TrimSuffix(outer, "."))
-				return ok && (outer == "" && m.Parent == nil || err == nil && m.Parent != nil && module.Call() == m.Path().Call())
-			}
-			for _, move := range added {
-				if names(move.From, from) != names(move.To, to) || names(move.To, from) {
-					reason := fmt.Sprintf("This `moved` block clashes with the move from `%s` to `%s`. "+
-						"Once every workspace has applied it, take it out and try again.", move.From, move.To)
-					return &rewrite.Refusal{At: code.LocationOf(b.DefRange()), Reason: reason}
-				}
-			}
-		}
-	}
-	return nil
+	reason := fmt.Sprintf("This `moved` block clashes with the move from `%s` to `%s`. "+
+		"Once every workspace has applied it, take it out and try again.", move.From, move.To)
+	return &rewrite.Refusal{At: code.LocationOf(w.Block.DefRange()), Reason: reason}
 }

@@ -38,6 +38,12 @@ func IntentIn(a *analysis.Analysis, families ...*family.Family) Intent {
 				mark(intent.stricken, in)
 			}
 		}
+		for _, in := range f.Hidden.Dropped {
+			mark(intent.dropped, in)
+		}
+		for _, in := range f.Hidden.Listed {
+			mark(intent.stricken, in)
+		}
 		for _, pick := range f.Picks {
 			mark(intent.stricken, pick.In)
 		}
