@@ -173,7 +173,8 @@ const FixOffer = "Fix the code"
 // LeadsToFix reports whether a finding links to the fix, in the place of its own refactor.
 func LeadsToFix(a *analysis.Analysis, f *findings.Finding) bool {
 	mayBeCured := f.IsAccident() && f.Kind != findings.Conflict && len(f.Refactor) > 0 || len(f.Twins) > 0
-	return mayBeCured && !a.IsIncomplete() && a.Sources != nil && !a.Sources.AreOthers() && (f.Trial == nil || f.Trial.Route != findings.Reorder)
+	canBeProved := !a.IsIncomplete() && a.Sources != nil && !a.Sources.AreOthers()
+	return mayBeCured && canBeProved && (f.Trial == nil || f.Trial.Route != findings.Reorder)
 }
 
 // wantsFix reports whether some finding that is not accepted leads to the fix.
