@@ -43,23 +43,23 @@ func (f *finder) misplacementOf(s *shift.Shift, b blame) Misplacement {
 	if areNumbered || !group.All(passing, func(e shift.Element) bool { return s.Key(e.To).IsName() }) {
 		return InPlace
 	}
-	keepsItsName := func(e shift.Element) bool {
-		name := identity.ChosenName(e.From, snapshot.Before)
-		return name != "" && name == identity.ChosenName(e.From, snapshot.After)
-	}
-	isLeftAtAnIndex := func(e shift.Element) bool { return s.Key(e.From).IsIndex() }
 	switch {
-	case slices.ContainsFunc(passing, keepsItsName):
+	case slices.ContainsFunc(passing, func(e shift.Element) bool { return keepsItsName(e.From) || keepsItsName(e.To) }):
 		return InPlace
 	case group.All(passing, func(e shift.Element) bool { return bearsItsNextKey(s, e) }):
 		return Misplaced
 	case !slices.ContainsFunc(s.Instances, isMovedByBlock):
 		return InPlace
-	case slices.ContainsFunc(passing, isLeftAtAnIndex) || f.isWrittenDown(b):
+	case f.isWrittenDown(b):
 		return Misplaced
 	default:
 		return MaybeMisplaced
 	}
+}
+
+func keepsItsName(in *snapshot.Instance) bool {
+	name := identity.ChosenName(in, snapshot.Before)
+	return name != "" && name == identity.ChosenName(in, snapshot.After)
 }
 
 // isWrittenDown reports whether the sources only hand a blamed value on, with no loop or function that could number anything.
@@ -107,7 +107,9 @@ func (f *finder) tellMisplaced(out *Finding, st story) {
 	name, here, there := words.Strong(first.Name), words.Code(identity.Short(first.From)), words.Code(identity.Short(first.To))
 	switch out.Misplacement {
 	case MaybeMisplaced:
-		out.Explanation = words.Say("The {} blocks put {} at {}, but {} gets its {}. So {} {}. {} "+
+		out.Title = lead.Path().Pattern() + " passes between " + words.Plural(2, st.noun) + ", so " + st.sayStricken(lead)
+		out.opensWithName = true
+		out.Explanation = words.Say("After the {} blocks, {} is at {}, but {} gets its {}. So {} {}. {} "+
 			"whether the blocks lead to the wrong keys, or the value follows a position.", words.Code("moved"), name, here, there,
 			words.Code(lead.Path().Pattern()), f.snap.Tool(), st.underKeys(lead), words.Strong("This plan cannot tell"))
 		out.Remedy = SayIfMovesAreWrong(out).Then("If they are right, pin {} for each key, in a map.", words.Code(lead.Path().Pattern()))

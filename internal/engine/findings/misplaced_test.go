@@ -169,6 +169,16 @@ func TestWhereMovesOrValuesMayBeWrongBothAreTold(t *testing.T) {
 	assert.Regexp(t, "^Check your moved blocks .* If they are right, pin", f.Remedy.String())
 }
 
+func TestRightBlocksAreNotBlamedForTheEntryThatGoes(t *testing.T) {
+	t.Parallel()
+	w := applied(t, database("db", "count = 3", `"db-${count.index}"`))
+	w.Write("main.tf", database("db", `for_each = toset(["birch", "cedar"])`, `"db-${index(["birch", "cedar"], each.key)}"`)+
+		movedBlocks(`db[1] db["birch"]`, `db[2] db["cedar"]`))
+	f := plannedWithSources(t, w).Findings[0]
+	assert.Equal(t, findings.MaybeMisplaced, f.Misplacement)
+	assert.Contains(t, f.Explanation.String(), "This plan cannot tell")
+}
+
 func TestAnOldBlockThatLeadsToTheNewAddressComesFirst(t *testing.T) {
 	t.Parallel()
 	w := applied(t, database("pg", "", `"ash"`)+movedBlocks("old pg"))
