@@ -134,7 +134,9 @@ resource "terraform_data" "net" {
 
 func TestAResourceWithTheSameWrongMovesIsNamed(t *testing.T) {
 	t.Parallel()
-	password := func(repetition string) string { return "resource \"terraform_data\" \"password\" {\n  " + repetition + "\n}\n" }
+	password := func(repetition string) string {
+		return "resource \"terraform_data\" \"password\" {\n  " + repetition + "\n}\n"
+	}
 	const keys = `for_each = toset(["ash", "birch"])`
 	w := applied(t, database("db", "count = 2", trees+"[count.index]")+password("count = 2"))
 	w.Write("main.tf", database("db", keys, "each.key")+password(keys)+
