@@ -214,10 +214,11 @@ func (c *comparer) concludeChanges() {
 		heads = append(heads, c.arrived(c.Findings.Introduced[0]))
 	}
 	before, after := c.Summaries.Before.Destroy, c.Summaries.After.Destroy
+	lost := c.sayDataLost()
 	switch {
 	case c.mode == States:
 		details = c.countChanges()
-		if len(heads) == 0 && c.sayDataLost() != "" { // These counts include the objects that the verdict opens with.
+		if len(heads) == 0 && lost != "" { // These counts include the objects that the verdict opens with.
 			details[0] = "in all, " + details[0]
 		}
 	case c.mode == Pending:
@@ -249,7 +250,7 @@ func (c *comparer) concludeChanges() {
 		details[last] = "and " + details[last]
 	}
 	c.Verdict += strings.Join(details, ", ")
-	if lost := c.sayDataLost(); lost != "" {
+	if lost != "" {
 		c.Verdict = lost + "; " + c.Verdict
 		c.raise(severity.Danger)
 	}

@@ -33,7 +33,7 @@ func sayTextOrder(finding *Finding) []words.Text {
 	}
 	if s := finding.Objects.Shift; s != nil && isSortedAsText(s) {
 		edited = append(edited, s.Edit().Inserted...)
-		hit = append(hit, group.Map(group.Where(s.Elements, shift.Element.Passes), func(e shift.Element) string { return e.Name })...)
+		hit = append(hit, group.Map(passingIn(s), func(e shift.Element) string { return e.Name })...)
 	}
 	const mostCompared = 32
 	for _, late := range group.First(edited, mostCompared) {

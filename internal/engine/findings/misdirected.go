@@ -93,15 +93,8 @@ func (f *finder) describeAstray(rows []Row) *Finding {
 	if lost := group.Where(olds, destroysData); len(lost) > 0 {
 		out.Explanation = out.Explanation.Then("The data in {} is lost.", sayNames(lost))
 	}
-	ends = group.Unique(ends)
-	clauses := group.Map(group.First(ends, mostNamed), func(end [2]string) words.Text {
-		return words.Say("what ends up at {} belongs at {}", words.Code(end[0]), words.Code(end[1]))
-	})
-	if more := len(ends) - mostNamed; more > 0 {
-		clauses = append(clauses, words.Say("and so on for {} more", words.Number(more)))
-	}
 	out.Remedy = words.Say("Unless you mean the names to change, correct the {} blocks: {}. No other block may lead there.",
-		words.Code("moved"), joinClauses(clauses, "; "))
+		words.Code("moved"), sayWhereEachBelongs(group.Unique(ends), mostNamed))
 	out.blame = blameArrival(hit[slices.IndexFunc(hit, isMovedByBlock)])
 	return out
 }

@@ -33,8 +33,6 @@ func isMovedByBlock(in *snapshot.Instance) bool {
 	return in.Previous != nil && !moved.Move{From: in.Previous.String(), To: in.Address}.IsImplied()
 }
 
-func passingIn(s *shift.Shift) []shift.Element { return group.Where(s.Elements, shift.Element.Passes) }
-
 // misplacementOf judges a shift. b blames the attribute whose values pass.
 func (f *finder) misplacementOf(s *shift.Shift, b blame) Misplacement {
 	passing := passingIn(s)
@@ -64,24 +62,19 @@ func keepsItsName(in *snapshot.Instance) bool {
 
 // isWrittenDown reports whether the sources only hand a blamed value on, with no loop or function that could number anything.
 func (f *finder) isWrittenDown(b blame) bool {
-	m, block := f.snap.Sources.BlockOf(b.in.Addr.Resource)
-	if block == nil {
-		return false
-	}
-	setters := b.setters(m, block)
-	if len(setters) == 0 || !f.sources.Trusts(setters[0]) {
-		return false
-	}
-	computes := false
-	for _, d := range (code.Seen{}).Trace(setters[0]) {
-		_ = hclsyntax.VisitAll(d.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
-			_, isLoop := node.(*hclsyntax.ForExpr)
-			call, isCall := node.(*hclsyntax.FunctionCallExpr)
-			computes = computes || isLoop || isCall && call.Name != "toset" && call.Name != "tomap"
-			return nil
-		})
-	}
-	return !computes
+	setter, ok := f.trustedSetter(b)
+	return ok && !code.Search(hasLoopOrFunction)(setter)
+}
+
+// hasLoopOrFunction leaves out the functions that only change a type.
+func hasLoopOrFunction(d code.Definition) (has bool) {
+	_ = hclsyntax.VisitAll(d.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		_, isLoop := node.(*hclsyntax.ForExpr)
+		call, isCall := node.(*hclsyntax.FunctionCallExpr)
+		has = has || isLoop || isCall && call.Name != "toset" && call.Name != "tomap"
+		return nil
+	})
+	return has
 }
 
 // bearsItsNextKey reports whether an object has a value that is made from the key to which its values pass, and not from its own.
@@ -157,11 +150,16 @@ func sayDeclarations(f *Finding) words.Text {
 // sayRightKeys goes by keys alone. That holds for a block in any module, and at the end of any chain of blocks.
 func sayRightKeys(s *shift.Shift) words.Text {
 	const mostListed = 6
-	passing := passingIn(s)
-	clauses := group.Map(group.First(passing, mostListed), func(e shift.Element) words.Text {
-		return words.Say("what ends up at {} belongs at {}", words.Code(s.Key(e.From).Typed()), words.Code(s.Key(e.To).Typed()))
+	keysOf := func(e shift.Element) [2]string { return [2]string{s.Key(e.From).Typed(), s.Key(e.To).Typed()} }
+	return sayWhereEachBelongs(group.Map(passingIn(s), keysOf), mostListed)
+}
+
+// sayWhereEachBelongs takes pairs of a wrong place and the right one, and lists so many.
+func sayWhereEachBelongs(ends [][2]string, most int) words.Text {
+	clauses := group.Map(group.First(ends, most), func(end [2]string) words.Text {
+		return words.Say("what ends up at {} belongs at {}", words.Code(end[0]), words.Code(end[1]))
 	})
-	if more := len(passing) - mostListed; more > 0 {
+	if more := len(ends) - most; more > 0 {
 		clauses = append(clauses, words.Say("and so on for {} more", words.Number(more)))
 	}
 	return joinClauses(clauses, "; ")

@@ -187,19 +187,24 @@ func (b blame) culprit(setter code.Definition) (culprit code.Definition, use pos
 // positionUseIn returns what the culprit of a blamed argument does with a position.
 // It is not known without sources that match the plan.
 func (f *finder) positionUseIn(b blame) (use positionUse, known bool) {
-	if f.sources == nil {
-		return use, false
+	setter, known := f.trustedSetter(b)
+	if known {
+		_, use = b.culprit(setter)
 	}
+	return use, known
+}
+
+// trustedSetter returns the innermost argument that sets a blamed attribute. It is not ok without sources that match the plan.
+func (f *finder) trustedSetter(b blame) (setter code.Definition, ok bool) {
 	m, block := f.snap.Sources.BlockOf(b.in.Addr.Resource)
 	if block == nil {
-		return use, false
+		return setter, false
 	}
 	setters := b.setters(m, block)
-	if len(setters) == 0 || !f.sources.Trusts(setters[0]) {
-		return use, false
+	if len(setters) == 0 {
+		return setter, false
 	}
-	_, use = b.culprit(setters[0])
-	return use, true
+	return setters[0], f.sources.Trusts(setters[0])
 }
 
 // originInArgument marks the culprit, and shows what it rests on.

@@ -74,6 +74,8 @@ func (f *finder) onlyTrades(s *shift.Shift) bool {
 	return slices.ContainsFunc(made, trades) && !slices.ContainsFunc(made, isOtherwiseTold)
 }
 
+func passingIn(s *shift.Shift) []shift.Element { return group.Where(s.Elements, shift.Element.Passes) }
+
 func firstPassing(s *shift.Shift) shift.Element {
 	return s.Elements[slices.IndexFunc(s.Elements, shift.Element.Passes)]
 }

@@ -73,7 +73,7 @@ func (st story) title(s *shift.Shift, e shift.Edit) string {
 	case shift.ValuesTraded:
 		title := fmt.Sprintf("%s passes between %s", s.Path().Pattern(), words.Plural(2, st.noun))
 		if rebuilds(s) {
-			title += ", which rebuilds " + words.Pick(len(group.Where(s.Elements, shift.Element.Passes)), "one", "them")
+			title += ", which rebuilds " + words.Pick(len(passingIn(s)), "one", "them")
 		}
 		return title
 	case shift.KeyComesOrGoes:

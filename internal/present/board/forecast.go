@@ -44,7 +44,7 @@ func OfForecast(f *refactor.Forecast) Picture {
 // OfFixed draws the same change with a patch. Where that cures something, it shows the blocks that the patch changes.
 func OfFixed(today, fixed *refactor.Forecast) Picture {
 	accidents := func(f *refactor.Forecast) int {
-		return len(group.Where(f.Findings, func(x *findings.Finding) bool { return x.IsAccident() }))
+		return len(group.Where(f.Findings, (*findings.Finding).IsAccident))
 	}
 	if accidents(fixed) < accidents(today) && fixed.Worst() != severity.Danger {
 		return ofBlocks(fixed.Analysis, fixed.Fix.Blocks(), withoutNewKeys)

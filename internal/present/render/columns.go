@@ -48,5 +48,4 @@ var headings = map[findings.Kind][3]string{
 var pastHeadings = map[findings.Kind][3]string{
 	findings.Rewired:   {"Object", "Was on", "Is on"},
 	findings.Reslotted: {"Object", "Slot before", "Slot after"},
-	findings.Shift:     {"", "Had the values", "Has them"},
 }

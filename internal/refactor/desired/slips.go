@@ -17,8 +17,11 @@ func (s *State) Slips() []Slip {
 	for _, existing := range s.Existing {
 		for _, in := range existing.Instances {
 			for _, old := range s.Links.To(in, snapshot.Before) {
+				if s.Has(old.From) || isTold[old.From] {
+					continue
+				}
 				next := s.Links.At(old.From, snapshot.After, old.Path)
-				if s.Has(old.From) || isTold[old.From] || next == nil || !next.Firm() {
+				if next == nil || !next.Firm() {
 					continue
 				}
 				// An author who picks another address means another object, unless pins undo the shift that the change made up for.

@@ -1,11 +1,12 @@
 package fix
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/keyshift/keyshift/internal/base/group"
+	"github.com/keyshift/keyshift/internal/engine/eval"
 	"github.com/keyshift/keyshift/internal/model/addr"
 	"github.com/keyshift/keyshift/internal/refactor/rewrite"
 )
@@ -20,33 +21,56 @@ type slip struct {
 	canHold     bool // today's entry stays, and has that key in every instance of the module
 }
 
-// slipsOf returns the picks that slip in some instance of their module. edited is the scopes after a next change, or nil.
-func slipsOf(way *rewrite.Rekeying, scopes, edited []*scope) []slip {
+// editedScope is a scope with its list as the edit leaves it.
+type editedScope struct {
+	*scope
+	after eval.Place
+	keys  []string // the new keys of the entries that the list then has
+}
+
+// slipsOf returns the picks that slip in some instance of their module. ahead is the scopes after a next change, or nil.
+func slipsOf(way *rewrite.Rekeying, scopes, ahead []*scope) []slip {
+	if len(way.Picks) == 0 {
+		return nil
+	}
+	places := map[string]eval.Place{}
+	for _, sc := range slices.Concat(scopes, ahead) {
+		places[sc.place.Module().String()] = sc.place
+	}
+	edited := group.Map(scopes, func(sc *scope) editedScope {
+		after := places[sc.place.Module().String()]
+		return editedScope{sc, after, rewrite.Evaluate(after, way.Parts).Keys()}
+	})
 	var all []slip
 	for i, pick := range way.Picks {
-		s := slip{Pick: pick, index: i, isAhead: edited != nil, canHold: !pick.IsPaired}
-		old, todays, slips := pick.Old.Text(), map[string]bool{}, false
-		for _, sc := range scopes {
-			after := cmp.Or(sc.among(edited), sc)
-			newKeys := rewrite.Evaluate(after.place, pick.NewKeys)
-			next := newKeys.Get(old).Text()
-			today, exists := sc.keyAt(old)
-			if s.isAhead {
-				today = rewrite.Evaluate(sc.place, pick.NewKeys).Get(old).Text()
-			}
-			todays[today] = true
-			s.canHold = s.canHold && exists && slices.Contains(rewrite.Evaluate(after.place, way.Parts).Keys(), today)
-			isPastTheEnd := len(newKeys.Keys()) > 0 && !slices.Contains(newKeys.Keys(), old)
-			if exists && next != today && (next != "" || isPastTheEnd) && !slips {
-				s.today, s.next, slips = today, next, true
-			}
-		}
-		s.canHold = s.canHold && len(todays) == 1
-		if slips {
+		s := slip{Pick: pick, index: i, isAhead: ahead != nil}
+		if s.trace(edited) {
 			all = append(all, s)
 		}
 	}
 	return all
+}
+
+// trace fills in what the reader picks before and after the edit, and reports whether that differs in any scope.
+func (s *slip) trace(scopes []editedScope) (slips bool) {
+	old, todays := s.Old.Text(), map[string]bool{}
+	staysEverywhere := true
+	for _, sc := range scopes {
+		newKeys := rewrite.Evaluate(sc.after, s.NewKeys)
+		next := newKeys.Get(old).Text()
+		today, exists := sc.keyAt(old)
+		if s.isAhead {
+			today = rewrite.Evaluate(sc.place, s.NewKeys).Get(old).Text()
+		}
+		todays[today] = true
+		staysEverywhere = staysEverywhere && exists && slices.Contains(sc.keys, today)
+		isPastTheEnd := len(newKeys.Keys()) > 0 && !slices.Contains(newKeys.Keys(), old)
+		if exists && next != today && (next != "" || isPastTheEnd) && !slips {
+			s.today, s.next, slips = today, next, true
+		}
+	}
+	s.canHold = !s.IsPaired && staysEverywhere && len(todays) == 1
+	return slips
 }
 
 // keyAt returns the new key of what exists under an old one.
@@ -56,15 +80,6 @@ func (sc *scope) keyAt(old string) (key string, exists bool) {
 		return "", false
 	}
 	return sc.rows[i].next, true
-}
-
-// among returns the one of some scopes that is of the same module instance, or nil.
-func (sc *scope) among(others []*scope) *scope {
-	i := slices.IndexFunc(others, func(o *scope) bool { return o.place.Module().String() == sc.place.Module().String() })
-	if i < 0 {
-		return nil
-	}
-	return others[i]
 }
 
 // withPicksHeld settles the readers that would slip to another object. Their author may have renumbered them along with the list,

@@ -114,11 +114,11 @@ func (s *search) rekey(d *draft, way *rewrite.Rekeying, req Request) (*draft, er
 	if err != nil {
 		return nil, err
 	}
-	var edited []*scope
+	var ahead []*scope
 	if d.ahead != nil && len(way.Picks) > 0 {
-		edited = scopesOf(d.ahead.trial, dir, way)
+		ahead = scopesOf(d.ahead.trial, dir, way)
 	}
-	return withPicksHeld(best, write, slipsOf(way, own, edited)), nil
+	return withPicksHeld(best, write, slipsOf(way, own, ahead)), nil
 }
 
 // written is a draft, with the order that it was written for.
