@@ -48,7 +48,7 @@ func (f *finder) misplacementOf(s *shift.Shift, b blame) Misplacement {
 		return Misplaced
 	case !slices.ContainsFunc(s.Instances, isMovedByBlock):
 		return InPlace
-	case f.isWrittenDown(b):
+	case len(s.On(snapshot.Before)) == len(s.On(snapshot.After)) && f.isWrittenDown(b): // An entry that goes may hand its value on.
 		return Misplaced
 	default:
 		return MaybeMisplaced
@@ -86,10 +86,19 @@ func bearsItsNextKey(s *shift.Shift, e shift.Element) (bears bool) {
 	e.From.Before.Leaves(func(path value.Path, v *value.Value) {
 		text := v.Text()
 		passes := text == e.To.After.At(path).Text() && text != e.From.After.At(path).Text()
-		isOfOwnKey := s.Key(e.From).IsName() && strings.Contains(text, own) && !strings.Contains(next, own)
-		bears = bears || passes && strings.Contains(text, next) && !isOfOwnKey
+		bringsTheKey := hasWords(text, next) && !hasWords(e.To.Before.At(path).Text(), next)
+		isOfOwnKey := s.Key(e.From).IsName() && hasWords(text, own) && !hasWords(next, own)
+		bears = bears || passes && bringsTheKey && !isOfOwnKey
 	})
 	return bears
+}
+
+// hasWords reports whether some text has a key in it as whole words. A short key occurs inside many an id by chance.
+func hasWords(text, key string) bool {
+	spaced := func(s string) string {
+		return " " + strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ") + " "
+	}
+	return strings.Contains(spaced(text), spaced(key))
 }
 
 // tellMisplaced rewrites the finding of some shifts if their objects are, or may be, under the wrong keys.

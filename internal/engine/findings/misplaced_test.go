@@ -204,3 +204,32 @@ func TestForgettingAnObjectAndMakingItAgainGetsANote(t *testing.T) {
 	require.Len(t, notes, 1)
 	assert.Contains(t, notes[0].Title, "1 database is forgotten, and created again under the same name")
 }
+
+func TestAKeyThatOnlyOccursInAValueBlamesNoMove(t *testing.T) {
+	for name, c := range map[string]struct {
+		goes, stays string
+		own         [2]attrs // beside the range
+	}{
+		"in an id that all share": {"a", "b", [2]attrs{{"vpc_id": "vpc-12b34567"}, {"vpc_id": "vpc-12b34567"}}},
+		"in a tag that all share": {"app", "web", [2]attrs{{"tags": attrs{"Team": "web"}}, {"tags": attrs{"Team": "web"}}}},
+		"in an id that passes":    {"a", "b", [2]attrs{{"outpost_arn": "op-0b1"}, {"outpost_arn": "op-0c2"}}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			first := testkit.Merge(attrs{"cidr_block": "10.0.0.0/24"}, c.own[0])
+			second := testkit.Merge(attrs{"cidr_block": "10.0.1.0/24"}, c.own[1])
+			p := testkit.NewPlan(t)
+			p.Delete(`aws_subnet.n["`+c.goes+`"]`, first)
+			p.Replace(`aws_subnet.n["`+c.stays+`"]`, second, first)
+			f := p.Analyze().Findings[0]
+			assert.Equal(t, "cidr_block follows list position, so 1 subnet is rebuilt", f.Title)
+			assert.NotContains(t, f.Remedy.String(), "state mv")
+		})
+	}
+}
+
+func TestAValueThatIsHandedOnFromAnEntryThatGoesLeavesTheBlameOpen(t *testing.T) {
+	t.Parallel()
+	w := applied(t, database("db", "count = 2", trees+"[count.index]"))
+	w.Write("main.tf", database("db", `for_each = { y = "ash" }`, "each.value")+movedBlocks(`db[1] db["y"]`))
+	assert.Equal(t, findings.MaybeMisplaced, plannedWithSources(t, w).Findings[0].Misplacement)
+}
