@@ -318,3 +318,14 @@ func TestABlockWithNamesForKeysHasNothingToGain(t *testing.T) {
 	assert.Contains(t, b.text("#answer"), "nothing to gain")
 	assert.Empty(t, b.attributes(".recommended", "class"))
 }
+
+func TestTheListsHeadingScrollsUnderTheFootOfTheForm(t *testing.T) {
+	b := newTab(t)
+	b.resize(390, 500)
+	b.open(b.upload(agents) + refactorAgents)
+	assert.True(t, eval[bool](b, `(() => {
+		const heading = () => document.querySelector('.entries thead').getBoundingClientRect();
+		scrollBy(0, heading().bottom - innerHeight + 4);
+		return document.elementFromPoint(heading().left + 10, heading().bottom - 4).closest('.preview') !== null;
+	})()`))
+}
